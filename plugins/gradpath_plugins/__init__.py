@@ -1,0 +1,1 @@
+"""The built-in plugins. Each is listed in plugin_registry.toml and uses `import gradpath` alone."""
