@@ -1,0 +1,133 @@
+"""Sending weighted cases down a tree, without recursion.
+
+All cases lie in one array, and a node's cases are a range of it. A split with no gaps reorders its
+range in place. A split with gaps copies them into every branch, so it writes the branches' ranges
+into the free space beyond.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .jit import kernel
+from .layout import BY_CATEGORY, CASE, GAP, TOLERANCE, Floats, Integers, Records, Table, with_room
+
+# A node that waits its turn: its cases are start..end, and the array is unused from `free` on.
+VISIT = np.dtype([("node", np.int64), ("start", np.int64), ("end", np.int64), ("free", np.int64)])
+
+
+def root_cases(labels: Integers, weights: Floats) -> Records:
+    cases = np.empty(len(labels), CASE)
+    cases["row"] = np.arange(len(labels))
+    cases["label"] = labels
+    cases["weight"] = weights
+    return cases
+
+
+def root_visit(n_cases: int) -> Records:
+    return np.array([(0, 0, n_cases, n_cases)], VISIT)
+
+
+@kernel
+def count_classes(cases: Records, counts: Floats) -> tuple[float, float]:
+    """Fill in each class's weight. Return the total, and the weight outside the largest class."""
+    for label in range(len(counts)):
+        counts[label] = 0.0
+    for case in cases:
+        counts[case["label"]] += case["weight"]
+    total = largest = 0.0
+    for count in counts:
+        total += count
+        if count > largest:
+            largest = count
+    return total, total - largest
+
+
+@kernel
+def descend(
+    table: Table, node: Any, cases: Records, visits: Records, top: int
+) -> tuple[Records, Records]:
+    """Replace `visits[top]` by one visit for each of the node's branches, with its cases.
+
+    Returns `cases` and `visits`, which move when they run out of room.
+    """
+    start, end, free = visits[top]["start"], visits[top]["end"], visits[top]["free"]
+    n_branches = node["n_branches"]
+    codes = table.codes[node["column"]]
+    visits = with_room(visits, top + n_branches)
+    children = visits[top : top + n_branches]
+
+    shares = np.empty(n_branches, np.float64)
+    n_gaps = _measure_branches(codes, node["cut"], cases[start:end], children, shares)
+    next_start = free
+    for branch in range(n_branches):
+        child = children[branch]
+        n_cases = child["end"] + (n_gaps if shares[branch] > 0 else 0)
+        child["node"] = node["first_child"] + branch
+        child["start"] = child["end"] = next_start
+        next_start += n_cases
+    cases = with_room(cases, next_start)
+    _copy_into_branches(codes, node["cut"], cases[start:end], children, shares, cases)
+
+    if n_gaps:
+        for child in children:
+            child["free"] = next_start
+        return cases, visits
+    for offset in range(end - start):
+        cases[start + offset] = cases[free + offset]
+    for child in children:
+        child["start"] -= free - start
+        child["end"] -= free - start
+        child["free"] = free
+    return cases, visits
+
+
+@kernel
+def _branch_of(code: int, cut: int) -> int:
+    return code if cut == BY_CATEGORY else int(code > cut)
+
+
+@kernel
+def _measure_branches(
+    codes: Records, cut: int, cases: Records, children: Records, shares: Floats
+) -> int:
+    """Find each branch's share of the known weight, and put its number of cases in its `end`.
+
+    Returns the number of cases with a gap.
+    """
+    for branch in range(len(children)):
+        children[branch]["end"] = 0
+        shares[branch] = 0.0
+    n_gaps = 0
+    known = 0.0
+    for case in cases:
+        code = codes[case["row"]]
+        if code == GAP:
+            n_gaps += 1
+        else:
+            branch = _branch_of(code, cut)
+            children[branch]["end"] += 1
+            shares[branch] += case["weight"]
+            known += case["weight"]
+    for branch in range(len(children)):
+        shares[branch] = shares[branch] / known if known > TOLERANCE else 1 / len(children)
+    return n_gaps
+
+
+@kernel
+def _copy_into_branches(
+    codes: Records, cut: int, cases: Records, children: Records, shares: Floats, target: Records
+) -> None:
+    for case in cases:
+        code = codes[case["row"]]
+        if code != GAP:
+            child = children[_branch_of(code, cut)]
+            target[child["end"]] = case
+            child["end"] += 1
+            continue
+        for branch in range(len(children)):
+            if shares[branch] > 0:
+                child = children[branch]
+                target[child["end"]] = case
+                target[child["end"]]["weight"] *= shares[branch]
+                child["end"] += 1

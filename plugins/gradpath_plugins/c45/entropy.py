@@ -1,0 +1,33 @@
+"""Entropy: the one place that takes the logarithm of a share."""
+
+import math
+
+import numpy as np
+
+from .jit import kernel
+from .layout import Floats
+
+
+def tabulate_logs(n_rows: int) -> Floats:
+    """log2 of every whole count, since most weights are whole and a look-up is cheaper."""
+    return np.log2(np.maximum(np.arange(n_rows + 1), 1))
+
+
+@kernel
+def information(weights: Floats, n_parts: int, logs: Floats) -> float:
+    """The entropy in bits of the first `n_parts` weights, times their total."""
+    total = 0.0
+    parts = 0.0
+    for part in range(n_parts):
+        total += weights[part]
+        parts += _times_log(weights[part], logs)
+    return _times_log(total, logs) - parts
+
+
+@kernel
+def _times_log(weight: float, logs: Floats) -> float:
+    whole = int(weight)
+    if whole == weight and 0 <= whole < len(logs):
+        return weight * float(logs[whole])
+    # Subtraction can leave a class that has run out a hair under zero.
+    return weight * math.log2(weight) if weight > 0 else 0.0

@@ -1,0 +1,36 @@
+"""The JSON form in which every tree plugin hands over its tree."""
+
+from typing import Literal, TypedDict
+
+Category = str | bool | int | float
+
+
+class Branch(TypedDict):
+    """A test on one column, and the position in `Tree.nodes` of the node that it leads to.
+
+    `value` is a threshold for "<=" and ">", and a list of categories for "in".
+    """
+
+    column: str
+    op: Literal["<=", ">", "in"]
+    value: float | list[Category]
+    node: int
+
+
+class Node(TypedDict):
+    """The training cases that reached a node, counted in the order of `Tree.classes`.
+
+    Counts are fractional where cases with gaps were shared out. A leaf has no branches. An empty
+    leaf has zero counts and its parent's outcome.
+    """
+
+    counts: list[float]
+    outcome: str
+    branches: list[Branch]
+
+
+class Tree(TypedDict):
+    """A flat list of nodes, so that depth costs no recursion. `nodes[0]` is the root."""
+
+    classes: list[str]
+    nodes: list[Node]
