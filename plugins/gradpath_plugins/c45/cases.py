@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .jit import kernel
+from .jit import allocating_kernel, kernel
 from .layout import BY_CATEGORY, CASE, GAP, TOLERANCE, Floats, Integers, Records, Table, with_room
 
 # A node that waits its turn: its cases are start..end, and the array is unused from `free` on.
@@ -33,6 +33,12 @@ def count_classes(cases: Records, counts: Floats) -> tuple[float, float]:
     """Fill in each class's weight. Return the total, and the weight outside the largest class."""
     for label in range(len(counts)):
         counts[label] = 0.0
+    return add_classes(cases, counts)
+
+
+@kernel
+def add_classes(cases: Records, counts: Floats) -> tuple[float, float]:
+    """Like `count_classes`, on top of the weights already in `counts`."""
     for case in cases:
         counts[case["label"]] += case["weight"]
     total = largest = 0.0
@@ -43,7 +49,7 @@ def count_classes(cases: Records, counts: Floats) -> tuple[float, float]:
     return total, total - largest
 
 
-@kernel
+@allocating_kernel
 def descend(
     table: Table, node: Any, cases: Records, visits: Records, top: int
 ) -> tuple[Records, Records]:
@@ -80,6 +86,22 @@ def descend(
         child["end"] -= free - start
         child["free"] = free
     return cases, visits
+
+
+@kernel
+def drop_branch(table: Table, node: Any, branch: int, cases: Records, visit: Any) -> None:
+    """Narrow a visit to the cases outside one of the node's branches. None may have a gap."""
+    codes = table.codes[node["column"]]
+    spare = visit["free"]
+    kept = visit["start"]
+    for position in range(visit["start"], visit["end"]):
+        if _branch_of(codes[cases[position]["row"]], node["cut"]) != branch:
+            # A swap, since the cases dropped here still belong to the nodes above.
+            cases[spare] = cases[position]
+            cases[position] = cases[kept]
+            cases[kept] = cases[spare]
+            kept += 1
+    visit["end"] = kept
 
 
 @kernel

@@ -46,7 +46,8 @@ def training_table(columns: Sequence[Column], frame: pd.DataFrame) -> Table:
     is_ordered = np.array([column.is_ordered for column in columns])
     n_stored = n_levels * is_ordered
     first_level = np.cumsum(n_stored) - n_stored
-    return Table(codes, n_levels, is_ordered, np.concatenate([np.empty(0), *levels]), first_level)
+    all_levels = np.concatenate([np.empty(0), *levels])
+    return Table(codes, n_levels, is_ordered, all_levels, first_level, bool(codes.min() == GAP))
 
 
 def prediction_values(columns: Sequence[Column], frame: pd.DataFrame) -> Floats:

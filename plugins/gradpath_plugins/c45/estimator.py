@@ -96,8 +96,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = len(columns)
         if all(isinstance(column.name, str) for column in columns):
             self.feature_names_in_ = frame.columns.to_numpy(dtype=object)
-        else:
-            vars(self).pop("feature_names_in_", None)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def predict(self, X: pd.DataFrame | ArrayLike) -> NDArray[Any]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import kernel
+from .jit import allocating_kernel
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -35,6 +35,7 @@ class Table(NamedTuple):
     is_ordered: NDArray[np.bool_]
     levels: Floats  # the ordered columns' distinct values, ascending, column after column
     first_level: Integers  # where each column starts in `levels`
+    has_gaps: bool
 
 
 class FittedTree(NamedTuple):
@@ -45,7 +46,7 @@ class FittedTree(NamedTuple):
     thresholds: Floats  # NaN for a leaf or a split by category
 
 
-@kernel
+@allocating_kernel
 def with_room(array: Array, length: int) -> Array:
     """The array itself if it is long enough, or else a longer copy."""
     if length <= len(array):

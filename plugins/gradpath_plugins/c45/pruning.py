@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .cases import count_classes, descend, root_visit
-from .jit import entry_point, kernel
+from .cases import add_classes, count_classes, descend, drop_branch, root_visit
+from .jit import allocating_kernel, entry_point, kernel
 from .layout import TOLERANCE, Floats, Records, Table, with_room
 
 # The smaller tree wins unless it is expected to make this many more errors.
@@ -117,7 +117,7 @@ def _walk(
             as_raised = math.inf
             if subtree_raising:
                 as_raised, cases, visits = _errors_if_raised(
-                    table, cases, visits, top, nodes, largest, ledger.counts.shape[1], bound
+                    table, cases, visits, top, nodes, largest, ledger, bound
                 )
             if as_leaf < as_is + _SIMPLICITY_BONUS and as_leaf < as_raised + _SIMPLICITY_BONUS:
                 node["n_branches"] = 0
@@ -141,7 +141,7 @@ def _survey_children(first_child: int, n_branches: int, ledger: _Ledger) -> tupl
     return errors, largest
 
 
-@kernel
+@allocating_kernel
 def _errors_if_raised(
     table: Table,
     cases: Records,
@@ -149,24 +149,37 @@ def _errors_if_raised(
     top: int,
     nodes: Records,
     child: int,
-    n_classes: int,
+    ledger: _Ledger,
     bound: Bound,
 ) -> tuple[float, Records, Records]:
     """The errors expected if the child's subtree took all the cases of `visits[top]`."""
-    counts = np.empty(n_classes, np.float64)
-    visits = with_room(visits, top + 2)
-    visits[top + 1] = visits[top]
-    visits[top + 1]["node"] = child
-    expected = 0.0
+    counts = np.empty(ledger.counts.shape[1], np.float64)
     current = top + 1
+    visits = with_room(visits, current + 1)
+    visits[current] = visits[top]
+    visits[current]["node"] = child
+    # More cases would change how gaps are shared out. With no gaps, the child's own cases stay
+    # where they are, and only its siblings' need be sent down.
+    reuse_counts = not table.has_gaps
+    if reuse_counts:
+        parent = nodes[visits[top]["node"]]
+        cases = with_room(cases, visits[top]["free"] + 1)
+        drop_branch(table, parent, child - parent["first_child"], cases, visits[current])
+
+    expected = 0.0
     while current > top:
         visit = visits[current]
-        node = nodes[visit["node"]]
-        if node["n_branches"]:
+        position = visit["node"]
+        node = nodes[position]
+        if reuse_counts and visit["start"] == visit["end"]:
+            expected += ledger.errors[position]
+        elif node["n_branches"]:
             cases, visits = descend(table, node, cases, visits, current)
             current += node["n_branches"]
         else:
-            total, errors = count_classes(cases[visit["start"] : visit["end"]], counts)
+            for label in range(len(counts)):
+                counts[label] = ledger.counts[position, label] if reuse_counts else 0.0
+            total, errors = add_classes(cases[visit["start"] : visit["end"]], counts)
             expected += expected_errors(total, errors, bound)
         current -= 1
     return expected, cases, visits

@@ -48,7 +48,7 @@ def prepare_search(table: Table, cases: Records, n_classes: int, min_cases: floa
         min_cases=float(min_cases),
         counts_in_average=~names_rows | names_rows.all(),
         logs=tabulate_logs(len(cases)),
-        tally=empty_tally(most_levels, n_classes),
+        tally=empty_tally(len(cases), most_levels, n_classes),
         below=np.zeros(n_classes),
         above=np.zeros(n_classes),
         branch_weights=np.zeros(most_levels + 2),
@@ -160,7 +160,7 @@ def _score_thresholds(
         # Release 8 charges for the bits that it takes to say which threshold was picked.
         best_gain -= math.log2(float(n_candidates)) / total
         if best_gain > TOLERANCE:
-            _record_score(search, column, best_gain, np.int64(2), total)
+            _record_score(search, column, best_gain, 2, total)
 
 
 @kernel

@@ -4,7 +4,8 @@ Tallying replaces sorting. A bitmap marks the levels that occur, and a second bi
 first one's words, so a small node reads its levels back in order without passing over the rest.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -15,6 +16,8 @@ from .layout import GAP, Floats, Integers, Records, Table
 _WORD_BITS = 6  # a word marks 2**6 places
 _IN_WORD = 63
 
+_lowest_bit = cast(Callable[[int], int], trailing_zeros)
+
 
 class Tally(NamedTuple):
     """Space that is reused for every column. Whoever reads `weights` sets it back to zero."""
@@ -22,15 +25,17 @@ class Tally(NamedTuple):
     weights: Floats  # [level, class]
     present: Integers  # the levels that occur, ascending
     known: Floats  # the class weights of the cases that have a value
+    case_levels: Integers
     level_marks: Integers
     word_marks: Integers
 
 
-def empty_tally(n_levels: int, n_classes: int) -> Tally:
+def empty_tally(n_cases: int, n_levels: int, n_classes: int) -> Tally:
     return Tally(
         weights=np.zeros((n_levels, n_classes)),
         present=np.zeros(n_levels, np.int64),
         known=np.zeros(n_classes),
+        case_levels=np.zeros(n_cases, np.int64),
         level_marks=np.zeros((n_levels >> _WORD_BITS) + 1, np.int64),
         word_marks=np.zeros((n_levels >> 2 * _WORD_BITS) + 1, np.int64),
     )
@@ -42,8 +47,12 @@ def fill_tally(tally: Tally, table: Table, column: int, cases: Records) -> int:
     codes = table.codes[column]
     for label in range(len(tally.known)):
         tally.known[label] = 0.0
-    for case in cases:
-        level = codes[case["row"]]
+    # In a loop of their own these scattered reads overlap, which counts once a table outgrows
+    # the processor's cache.
+    for position in range(len(cases)):
+        tally.case_levels[position] = codes[cases[position]["row"]]
+    for position in range(len(cases)):
+        case, level = cases[position], tally.case_levels[position]
         if level != GAP:
             tally.weights[level, case["label"]] += case["weight"]
             tally.known[case["label"]] += case["weight"]
@@ -60,12 +69,12 @@ def _list_marked_levels(tally: Tally, n_levels: int) -> int:
         words = tally.word_marks[block]
         tally.word_marks[block] = 0
         while words:
-            word = (block << _WORD_BITS) + trailing_zeros(words)
+            word = (block << _WORD_BITS) + _lowest_bit(words)
             words &= words - 1
             levels = tally.level_marks[word]
             tally.level_marks[word] = 0
             while levels:
-                tally.present[n_present] = (word << _WORD_BITS) + trailing_zeros(levels)
+                tally.present[n_present] = (word << _WORD_BITS) + _lowest_bit(levels)
                 levels &= levels - 1
                 n_present += 1
     return n_present
