@@ -1,0 +1,3 @@
+from gradpath.cli import main
+
+main()

@@ -1,0 +1,130 @@
+"""The names that `import gradpath` gives. Use them from there."""
+
+from gradpath.cli.commands import (
+    DEFAULT_STUDY,
+    Commands,
+    DbOption,
+    Format,
+    FormatOption,
+    RunOption,
+    StudyOption,
+    find_run,
+    open_store,
+    study_name,
+)
+from gradpath.cli.job import print_summary
+from gradpath.cli.output import note, print_rows, printable, spreadsheet_safe
+from gradpath.contracts import (
+    Adviser,
+    Analysis,
+    Chunk,
+    Classifier,
+    Document,
+    FeatureMaker,
+    Features,
+    Location,
+    RelationBuilder,
+    ReportGenerator,
+    Source,
+    Transformer,
+)
+from gradpath.dataset import Dataset, load_dataset
+from gradpath.errors import GradpathError
+from gradpath.evaluation import Evaluation, evaluate
+from gradpath.exporting import write_documents
+from gradpath.expressions import Expression, quote_name
+from gradpath.findings import Finding
+from gradpath.guards import leak_sign
+from gradpath.hookspecs import hookimpl
+from gradpath.letters import Letter
+from gradpath.models import Context, Model
+from gradpath.names import find, fold, match, one_line, suggest
+from gradpath.pipeline import run
+from gradpath.plugins import Plugins
+from gradpath.progress import track
+from gradpath.promises import singles_out
+from gradpath.quoting import Quoting, is_bare_code
+from gradpath.reading.cells import cell_text
+from gradpath.reading.loader import read_table
+from gradpath.reading.numbers import likely_missing_codes
+from gradpath.relations import Graph, Relations
+from gradpath.rules import Condition, OfficeRule, as_expression, load_rules
+from gradpath.store import Store, StoredRun
+from gradpath.students import Column, Students
+from gradpath.study import Study, load_study
+from gradpath.tables import Table
+from gradpath.templating import Templates
+from gradpath.trained import Run
+
+__all__ = [
+    "DEFAULT_STUDY",
+    "Adviser",
+    "Analysis",
+    "Chunk",
+    "Classifier",
+    "Column",
+    "Commands",
+    "Condition",
+    "Context",
+    "Dataset",
+    "DbOption",
+    "Document",
+    "Evaluation",
+    "Expression",
+    "FeatureMaker",
+    "Features",
+    "Finding",
+    "Format",
+    "FormatOption",
+    "GradpathError",
+    "Graph",
+    "Letter",
+    "Location",
+    "Model",
+    "OfficeRule",
+    "Plugins",
+    "Quoting",
+    "RelationBuilder",
+    "Relations",
+    "ReportGenerator",
+    "Run",
+    "RunOption",
+    "Source",
+    "Store",
+    "StoredRun",
+    "Students",
+    "Study",
+    "StudyOption",
+    "Table",
+    "Templates",
+    "Transformer",
+    "as_expression",
+    "cell_text",
+    "evaluate",
+    "find",
+    "find_run",
+    "fold",
+    "hookimpl",
+    "is_bare_code",
+    "leak_sign",
+    "likely_missing_codes",
+    "load_dataset",
+    "load_rules",
+    "load_study",
+    "match",
+    "note",
+    "one_line",
+    "open_store",
+    "print_rows",
+    "print_summary",
+    "printable",
+    "quote_name",
+    "read_table",
+    "run",
+    "singles_out",
+    "spreadsheet_safe",
+    "study_name",
+    "suggest",
+    "track",
+    "write_documents",
+]  # fmt: skip

@@ -1,0 +1,52 @@
+"""The command line. Heavy libraries are imported inside the commands that need them."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from gradpath.cli import check, job, letters, plugins, results
+from gradpath.cli.commands import Commands
+from gradpath.cli.output import note
+from gradpath.errors import GradpathError
+from gradpath.plugins import Plugins
+from gradpath.progress import stop_progress
+
+USER_ERROR = 2
+
+
+def build_app(folder: Path | None = None) -> typer.Typer:
+    """The app with the core's commands and those of every plugin that `folder` can see."""
+    commands = Commands()
+    for module in (check, job, results, letters, plugins):
+        module.register(commands)
+    found = Plugins(folder)
+    hooks = [
+        found.try_hook(entry, "command") for _, entry in found.offered("command") if entry.installed
+    ]
+    for hook in dict.fromkeys(filter(None, hooks)):
+        hook(commands)
+    return commands.app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        study = _study_in(arguments)
+        build_app(study.parent if study.is_file() else None)(arguments, prog_name="gradpath")
+    except GradpathError as error:
+        stop_progress()
+        note(f"Error: {error}")
+        raise SystemExit(USER_ERROR) from None
+    except OSError as error:
+        if error.filename is None:
+            raise
+        note(f"Error: {error.filename}: {error.strerror}. Check the path.")
+        raise SystemExit(USER_ERROR) from None
+
+
+def _study_in(arguments: list[str]) -> Path:
+    """Plugins beside the study may add commands, so it is found before Typer parses anything."""
+    words = [part for word in arguments for part in word.split("=", 1)]
+    return Path(words[words.index("--study") + 1] if "--study" in words[:-1] else "study.toml")

@@ -1,0 +1,122 @@
+"""`gradpath check`: read everything, train nothing, and account for every row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gradpath.cli.commands import (
+    DEFAULT_STUDY,
+    Commands,
+    DbOption,
+    Format,
+    FormatOption,
+    StudyOption,
+)
+from gradpath.cli.output import format_table, note, print_rows, printable
+
+if TYPE_CHECKING:
+    from gradpath.dataset import Dataset
+    from gradpath.reading.accounts import Account
+
+_EXAMPLES = 5
+
+
+def register(commands: Commands) -> None:
+    commands.add("check", check)
+
+
+def check(
+    study: StudyOption = DEFAULT_STUDY,
+    db: DbOption = None,
+    lines: Annotated[bool, typer.Option("--lines", help="List every line number and id.")] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Read everything, train nothing, and account for every row."""
+    from gradpath.dataset import load_dataset
+    from gradpath.errors import GradpathError
+    from gradpath.models import Context
+    from gradpath.pipeline import check_letters
+    from gradpath.study import load_study
+
+    dataset = load_dataset(load_study(study))
+    facts = [fact for account in dataset.accounts for fact in _table_facts(account, dataset, lines)]
+    facts += _study_facts(dataset)
+    if format == Format.table:
+        _print_report(facts, dataset)
+    else:
+        print_rows(facts, format)
+    for notice in dataset.notices:
+        note(f"Note: {notice}")
+    Context.of(dataset).make_classifier(dataset.study.settings.model.classifier)
+    check_letters(dataset)
+    if dataset.question and dataset.students.roster["cohort"][dataset.students.graduates].max() != (
+        dataset.students.roster["cohort"].max()
+    ):
+        raise GradpathError(dataset.question)
+    if dataset.students.current.empty:
+        note(f"Note: {dataset.question or 'There are no current students. Try `run --rehearse`.'}")
+
+
+def _fact(table: str, about: str, item: str, count: int | None, detail: str = "") -> dict[str, Any]:
+    return {"table": table, "about": about, "item": item, "count": count, "detail": detail}
+
+
+def _table_facts(account: "Account", dataset: "Dataset", in_full: bool) -> Iterator[dict[str, Any]]:
+    def where(lines: Sequence[int]) -> str:
+        return f"lines {_ranges(lines)}" if in_full else ""
+
+    table = account.table
+    yield _fact(table, "rows", "read", account.read)
+    yield _fact(table, "rows", "kept", account.kept)
+    for reason, lines in account.set_aside.items():
+        yield _fact(table, "set aside", reason, len(lines), where(lines.tolist()))
+    if ids := account.unjoined:
+        shown = ids if in_full or len(ids) <= _EXAMPLES else [*ids[:_EXAMPLES], "…"]
+        yield _fact(table, "ids", "did not join", len(ids), ", ".join(shown))
+    for (column, reason), lines in account.cells.items():
+        yield _fact(table, "cells", f"{column}: {reason}", len(lines), where(lines.tolist()))
+    for cohort, (covered, size) in account.coverage.items():
+        yield _fact(table, "coverage", cohort, covered, f"of {size:,} students")
+    for name, kind in account.kinds.items():
+        known = dataset.students.columns.get(name)
+        role = f", {known.role}" if known and known.source == table else ""
+        yield _fact(table, "column", name, None, kind + role)
+
+
+def _study_facts(dataset: "Dataset") -> Iterator[dict[str, Any]]:
+    students = dataset.students
+    for column in students.columns.values():
+        if column.source.startswith("features."):
+            known = int(students.frame[column.name].count())
+            yield _fact(
+                column.source, "column", column.name, known, f"{column.kind}, {column.role}"
+            )
+    for standing, count in students.standing.value_counts().items():
+        yield _fact("study", "students", str(standing), count)
+    for outcome, count in students.outcome.value_counts().items():
+        yield _fact(
+            "study", "outcome", str(outcome), count, "adverse" * (outcome in students.adverse)
+        )
+
+
+def _print_report(facts: list[dict[str, Any]], dataset: "Dataset") -> None:
+    titles = {
+        account.table: f"{account.table} ({account.address}): {account.read:,} rows read = "
+        f"{account.kept:,} kept + {account.read - account.kept:,} set aside"
+        for account in dataset.accounts
+    }
+    for table, own in groupby(facts, lambda fact: fact["table"]):
+        rows = [list(fact.values())[1:] for fact in own if fact["about"] != "rows"]
+        print(printable(titles.get(table, table)))
+        print(
+            *(f"  {line}" for line in format_table([""] * 4, rows).splitlines()[1:]), "", sep="\n"
+        )
+
+
+def _ranges(lines: Sequence[int]) -> str:
+    runs = (
+        [n for _, n in run] for _, run in groupby(enumerate(sorted(lines)), lambda p: p[1] - p[0])
+    )
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -1,0 +1,126 @@
+"""The commands that show letters: `letters list`, `show` and `export`, and `why`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gradpath.cli.commands import (
+    DEFAULT_STUDY,
+    Commands,
+    DbOption,
+    Format,
+    FormatOption,
+    RunOption,
+    StudyOption,
+    find_run,
+)
+from gradpath.cli.output import print_rows, printable
+
+StudentArgument = Annotated[str, typer.Argument(metavar="ID", help="The student's id.")]
+
+
+def register(commands: Commands) -> None:
+    commands.group("letters", "List, read and export a run's letters.")
+    commands.add("letters list", list_letters)
+    commands.add("letters show", show)
+    commands.add("letters export", export)
+    commands.add("why", why)
+
+
+def list_letters(
+    study: StudyOption = DEFAULT_STUDY,
+    db: DbOption = None,
+    run: RunOption = None,
+    unreached: Annotated[
+        bool, typer.Option("--unreached", help="Only the students whom no rule reached.")
+    ] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Each letter's student and status."""
+    stored = find_run(study, db, run)
+    rows = stored.rows("letters", columns="student AS id, status")
+    if unreached:
+        wanted = set(stored.summary["unreached"])
+        rows = [row for row in rows if row["id"] in wanted]
+    print_rows(rows, format, ["id", "status"])
+
+
+def show(
+    student: StudentArgument,
+    study: StudyOption = DEFAULT_STUDY,
+    db: DbOption = None,
+    run: RunOption = None,
+) -> None:
+    """Print one student's letter."""
+    print(find_run(study, db, run).letter(student).text, end="")
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the files.")],
+    form: Annotated[
+        str, typer.Option("--as", metavar="FORM", help="text, html, or a plugin's name.")
+    ] = "text",
+    study: StudyOption = DEFAULT_STUDY,
+    db: DbOption = None,
+    run: RunOption = None,
+) -> None:
+    """Write one file for each student, drafts included."""
+    from gradpath.exporting import write_documents
+    from gradpath.plugins import Plugins
+    from gradpath.progress import track
+    from gradpath.study import load_study
+    from gradpath.templating import Templates
+
+    stored = find_run(study, db, run)
+    loaded = load_study(study) if study.is_file() else None
+    plugins = Plugins(study.parent if loaded else None)
+    generator = plugins.get("report-generator", form, "--as")()
+    documents = generator.generate(stored, Templates(plugins, loaded, stored.record["language"]))
+    paths = write_documents(track(documents, "Exporting"), folder)
+    print(f"Wrote {len(paths):,} files to {folder}.")
+
+
+def why(
+    student: StudentArgument,
+    study: StudyOption = DEFAULT_STUDY,
+    db: DbOption = None,
+    run: RunOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Each paragraph of a letter, with the rule, values and model behind it."""
+    stored = find_run(study, db, run)
+    stored.letter(student)
+    findings = stored.rows(
+        "findings", student, "text, adviser, template, figure, group_size, evidence"
+    )
+    if format != Format.table:
+        as_text = json.dumps if format == Format.csv else dict
+        print_rows([row | {"evidence": as_text(row["evidence"])} for row in findings], format)
+        return
+    head: dict[str, Any] = {"run": stored.id, "model": stored.record["classifier"]}
+    head["forecast"] = next((r["probabilities"] for r in stored.rows("forecasts", student)), "none")
+    head["needs support"] = bool(stored.rows("students", student)[0]["needs_support"])
+    _print_facts(f"Student {student}", head)
+    for finding in findings:
+        evidence = finding.pop("evidence")
+        _print_facts(f"\n{finding.pop('text')}", finding | evidence)
+
+
+def _print_facts(title: str, facts: dict[str, Any]) -> None:
+    lines = [f"    {k.replace('_', ' ')}: {_brief(v)}" for k, v in facts.items() if v is not None]
+    print(printable("\n".join([title, *lines])))
+
+
+def _brief(value: Any) -> str:
+    match value:
+        case dict():
+            return ", ".join(f"{key} = {_brief(item)}" for key, item in value.items()) or "none"
+        case list():
+            return ", ".join(map(_brief, value))
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{round(value, 3):g}"
+    return "unknown" if value is None else str(value)

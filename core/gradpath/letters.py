@@ -1,0 +1,93 @@
+"""From findings to a letter's words.
+
+letter.txt is the one source of a letter's wording. Its output is split into parts, from which
+the text, the HTML and any other form are set, so they cannot differ.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, get_args
+
+from gradpath.errors import GradpathError
+from gradpath.findings import Finding, LetterSection
+from gradpath.names import one_line
+from gradpath.study import Study
+from gradpath.templating import Templates
+
+_MARKS = {"# ": "heading", "- ": "steps", "! ": "stamp"}
+_SHIELD = "\u2060"
+
+
+@dataclass(frozen=True)
+class Letter:
+    student: str
+    status: str
+    subject: str
+    parts: list[dict[str, Any]]
+    """In order: each with a `kind` (stamp, heading, paragraph or steps) and its `lines`."""
+
+    @property
+    def text(self) -> str:
+        written = []
+        for part in self.parts:
+            lines = part["lines"]
+            if part["kind"] == "steps":
+                lines = [f"{number}. {line}" for number, line in enumerate(lines, 1)]
+            written.append("\n".join(lines) + ("\n" if part["kind"] == "heading" else "\n\n"))
+        return "".join(written).rstrip() + "\n"
+
+    def html(self, templates: Templates) -> str:
+        return templates.render("letter.html", subject=self.subject, parts=self.parts)
+
+
+class LetterWriter:
+    def __init__(self, templates: Templates, study: Study, rehearsal: bool) -> None:
+        self.templates, self.rehearsal = templates, rehearsal
+        spec = study.settings.study
+        self.study = {"name": _plain(spec.name), "contact": spec.contact and _plain(spec.contact)}
+        self._worded: dict[tuple[str, str], str] = {}
+
+    def word(self, finding: Finding) -> str:
+        try:
+            values = json.dumps(dict(finding.values))
+        except TypeError as error:
+            raise GradpathError(
+                f"A finding on {finding.topic!r} is not plain data: {error}."
+            ) from None
+        key = finding.template, values
+        if key not in self._worded:
+            lines = self.templates.render(finding.template, **json.loads(values)).splitlines()
+            self._worded[key] = self.templates.sentences(map(one_line, lines))
+        return self._worded[key]
+
+    def write(self, student: str, name: str | None, findings: Sequence[Finding]) -> Letter:
+        sections = {
+            section: [_plain(self.word(f)) for f in findings if f.section == section]
+            for section in get_args(LetterSection)
+        }
+        values: dict[str, Any] = {"name": name and _plain(name), "study": self.study, **sections}
+        values["has_figures"] = any(finding.speaks_of_outcomes for finding in findings)
+        subject = one_line(self.templates.render_block("letter.txt", "subject", **values))
+        body = self.templates.render("letter.txt", **values)
+        if self.rehearsal:  # Outside letter.txt, so that no override can lose it.
+            body = f"! {one_line(self.templates.render('rehearsal.txt'))}\n\n{body}"
+        return Letter(student, "rehearsal" if self.rehearsal else "draft", subject, _parts(body))
+
+
+def _plain(text: str) -> str:
+    """Text that cannot be taken for a heading or a step."""
+    text = one_line(text)
+    return _SHIELD + text if text[:2] in _MARKS else text
+
+
+def _parts(body: str) -> list[dict[str, Any]]:
+    parts = []
+    for block in re.split(r"\n\s*\n", body.strip()):
+        lines = [line.strip() for line in block.splitlines()]
+        for mark, run in groupby(lines, lambda line: line[:2] if line[:2] in _MARKS else ""):
+            kind = _MARKS.get(mark, "paragraph")
+            parts.append({"kind": kind, "lines": [one_line(line[len(mark) :]) for line in run]})
+    return parts

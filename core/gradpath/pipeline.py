@@ -1,0 +1,131 @@
+"""The main job: from a study's files to letters in the store."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from gradpath.dataset import Dataset, load_dataset
+from gradpath.errors import GradpathError
+from gradpath.evaluation import evaluate
+from gradpath.findings import Finding, LetterSection
+from gradpath.letters import LetterWriter
+from gradpath.models import Context
+from gradpath.progress import track
+from gradpath.promises import Promises
+from gradpath.recording import Findings, records_of
+from gradpath.rules import OfficeRule, load_rules
+from gradpath.standing import mostly_missing
+from gradpath.store import Store, StoredRun, default_database
+from gradpath.students import OPTED_OUT, PLACED
+from gradpath.study import Study, load_study
+from gradpath.templating import Templates
+from gradpath.trained import Run
+
+
+def run(
+    study: Study | str | Path = "study.toml",
+    db: str | Path | None = None,
+    classifier: str | None = None,
+    rehearse: bool = False,
+) -> StoredRun:
+    """Learn from the graduates and store a draft letter for each current student, or nothing."""
+    study = study if isinstance(study, Study) else load_study(study)
+    store = Store(Path(db) if db else default_database(study.path))
+    store.check_writable()
+    dataset = load_dataset(study, rehearse)
+    _refuse_no_current(dataset)
+    rules, writer = check_letters(dataset)
+    trained = _train(dataset, classifier or study.settings.model.classifier, rules)
+    for name in dataset.plugins.names("analysis"):
+        trained.artifacts[name] = trained.context.make("analysis", name).analyze(trained)
+    findings, withheld = _advise(replace(trained, students=trained.students.without("protected")))
+    names = trained.students.by_role("name").dropna().to_dict()
+    letters = [
+        writer.write(student, names.get(student), [finding for _, finding in findings[student]])
+        for student in track(trained.students.current, "Writing letters")
+    ]
+    return store.save(records_of(dataset, trained, findings, withheld, letters, writer))
+
+
+def check_letters(dataset: Dataset) -> tuple[list[OfficeRule], LetterWriter]:
+    """Find what would stop the letters, before any time goes into training."""
+    study = dataset.study
+    dataset.refuse_drift()
+    rules = load_rules(study, dataset.students)
+    for name in dataset.plugins.names("adviser"):
+        dataset.plugins.get("adviser", name, study.at("model"))  # Loads their templates.
+    templates = Templates(dataset.plugins, study, study.settings.study.language)
+    templates.check()
+    writer = LetterWriter(templates, study, dataset.rehearsal)
+    writer.write("", None, []).html(templates)
+    return rules, writer
+
+
+def _refuse_no_current(dataset: Dataset) -> None:
+    if dataset.question:
+        raise GradpathError(dataset.question)
+    if dataset.students.current.empty:
+        if len(dataset.students.who(PLACED, OPTED_OUT)):
+            seen = "each one has an outcome already or has opted out"
+        else:
+            seen = (
+                "the study's `current` picks nobody" if dataset.confirmed else "all have an outcome"
+            )
+        raise GradpathError(
+            f"{dataset.study.path}: there are no current students to write to: {seen}. Add the "
+            "students who are still studying, or try the letters on graduates with --rehearse."
+        )
+
+
+def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
+    students, context = dataset.students, Context.of(dataset)
+    evaluation = evaluate(lambda: context.make_classifier(classifier), context, students.outcome)
+    model = context.make_classifier(classifier)
+    for _ in track([model], f"Training {classifier}"):
+        model.fit(students.inputs.loc[students.graduates], students.outcome)
+    forecasts = model.forecast(students.inputs.loc[students.current], students.outcomes)
+    forecasts = forecasts[~mostly_missing(students)[students.current]]
+    notices = list(dataset.notices)
+    if unknown := len(students.current) - len(forecasts):
+        notices.append(f"Students with no forecast, as most of the record is missing: {unknown:,}.")
+    if not evaluation.beats_base_rates:
+        notices.append(
+            f"{classifier} did not beat the base rates on held-out graduates, "
+            "so no letter carries a forecast or a mined rule."
+        )
+    if not students.adverse:
+        notices.append("No outcome is listed in outcome.adverse, so nobody is marked for support.")
+    if not dataset.confirmed and not dataset.rehearsal:
+        notices.append(
+            "Students with an empty outcome were taken as current. Some may be graduates who did "
+            "not answer: before sending any letter, say who is current with study.current."
+        )
+    artifacts = dict(model.artifacts())
+    return Run(
+        dataset.study, students, context, model, evaluation, forecasts, rules, artifacts, notices
+    )
+
+
+def _advise(run: Run) -> tuple[Findings, Counter[str]]:
+    """Each student's findings with their advisers, in the letter's order, and those withheld."""
+    promises, withheld = Promises(run), Counter[str]()
+    by_topic: dict[str, dict[str, tuple[str, Finding]]] = defaultdict(dict)
+    plugins = run.context.plugins
+    built_in = [entry.name for entry in plugins.entries]
+    names = sorted(plugins.names("adviser"), key=lambda n: [*built_in, n].index(n))
+    for name in track(names, "Advising"):
+        for finding in run.context.make("adviser", name).advise(run):
+            if reason := promises.broken_by(finding):
+                withheld[f"{name}: {reason}"] += 1
+                continue
+            rival = by_topic[finding.student].get(finding.topic)
+            if rival is None or finding.priority > rival[1].priority:
+                by_topic[finding.student][finding.topic] = name, finding
+    sections = get_args(LetterSection)
+    return {
+        student: sorted(
+            by_topic[student].values(), key=lambda pair: sections.index(pair[1].section)
+        )
+        for student in run.students.current
+    }, withheld

@@ -1,0 +1,196 @@
+"""Finding plugins, and importing each only when it is asked for."""
+
+import importlib
+import importlib.metadata
+import importlib.util
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from gradpath import hookspecs
+from gradpath.config import Section, parse_toml, read_text
+from gradpath.errors import GradpathError
+from gradpath.names import match
+from gradpath.resources import resource
+
+REGISTRY = "plugin_registry.toml"
+HOOKS = {
+    "source": "gradpath_sources",
+    "preparer": "gradpath_preparers",
+    "relation-builder": "gradpath_relation_builders",
+    "classifier": "gradpath_classifiers",
+    "clusterer": "gradpath_clusterers",
+    "analysis": "gradpath_analyses",
+    "adviser": "gradpath_advisers",
+    "report-generator": "gradpath_report_generators",
+    "command": "gradpath_commands",
+}
+
+
+class _Listing(Section):
+    module: str = ""
+    kind: str = ""
+    summary: str = ""
+    extra: str = ""
+    needs: str = ""
+    paper: str = ""
+    enabled: bool = True
+
+
+class _Registry(Section):
+    plugins: dict[str, _Listing] = {}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A plugin as it is listed. One that states its `kind` is imported only when asked for."""
+
+    name: str
+    module: str
+    origin: str
+    version: str
+    kind: str = ""
+    summary: str = ""
+    extra: str = ""
+    needs: str = ""
+    paper: str = ""
+    enabled: bool = True
+    folder: Path = field(default_factory=Path)
+
+    @property
+    def installed(self) -> bool:
+        return not self.needs or importlib.util.find_spec(self.needs) is not None
+
+
+class Plugins:
+    """The built-in plugins, the installed ones, and those named in `folder`'s registry."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.manager = pluggy.PluginManager("gradpath")
+        self.manager.add_hookspecs(hookspecs)
+        self.failures: dict[str, str] = {}
+        self.versions: dict[str, str] = {}
+        self.entries: list[Entry] = []
+        self._read_registry(resource(REGISTRY), "built in", importlib.metadata.version("gradpath"))
+        self._read_entry_points()
+        local = folder / REGISTRY if folder else resource(REGISTRY)
+        if local.is_file() and not local.samefile(resource(REGISTRY)):
+            self._read_registry(local, str(local), "local")
+
+    def offered(self, kind: str) -> list[tuple[str, Entry]]:
+        """Every name of this kind with the entry that gives it, other people's first."""
+        offered: list[tuple[str, Entry]] = []
+        for entry in sorted(self.entries, key=lambda entry: entry.origin == "built in"):
+            if entry.enabled and entry.kind == kind:
+                offered.append((entry.name, entry))
+            elif entry.enabled and not entry.kind and (hook := self.try_hook(entry, kind)):
+                offered += [
+                    (name, entry) for name in ([entry.name] if kind == "command" else hook())
+                ]
+        return offered
+
+    def names(self, kind: str) -> list[str]:
+        """The names of this kind that can be used without installing anything."""
+        return list(dict.fromkeys(name for name, entry in self.offered(kind) if entry.installed))
+
+    def get(self, kind: str, name: str, where: str) -> Callable[..., Any]:
+        """The class or function that a plugin gives under this name."""
+        offered = self.offered(kind)
+        if name not in dict(offered):
+            if name in self.failures:
+                raise GradpathError(self.failures[name])
+            if any(entry.name == name and not entry.enabled for entry in self.entries):
+                raise GradpathError(f"{where}: {name!r} is switched off in {REGISTRY}.")
+        name = match(name, dict(offered), kind.replace("-", " "), where)
+        entry, *rivals = [entry for other, entry in offered if other == name]
+        if rivals:
+            raise GradpathError(
+                f"Both {entry.module} and {rivals[0].module} give a {kind} named {name!r}. "
+                f"Rename one, or switch one off in {REGISTRY}."
+            )
+        hook = self._hook(entry, kind)
+        factory: Callable[..., Any] | None = hook().get(name) if hook else None
+        if factory is None:
+            raise GradpathError(f"{entry.module} gives no {kind} named {name!r} in {HOOKS[kind]}.")
+        self.versions[name] = entry.version
+        return factory
+
+    def try_hook(self, entry: Entry, kind: str) -> Callable[..., Any] | None:
+        """A plugin's hook, if it has one. One that fails to load is noted in `failures`."""
+        if entry.name in self.failures:
+            return None
+        try:
+            return self._hook(entry, kind)
+        except GradpathError as error:
+            self.failures[entry.name] = str(error)
+            return None
+
+    def template_folders(self) -> list[Path]:
+        return [Path(folder) for folder in self.manager.hook.gradpath_templates()]
+
+    def _hook(self, entry: Entry, kind: str) -> Callable[..., Any] | None:
+        module = self.manager.get_plugin(entry.module) or self._register(entry)
+        implementations = getattr(self.manager.hook, HOOKS[kind]).get_hookimpls()
+        return next((impl.function for impl in implementations if impl.plugin is module), None)
+
+    def _register(self, entry: Entry) -> object:
+        if not entry.installed:
+            raise GradpathError(
+                f"{entry.name} needs {entry.needs}, which is not installed. "
+                f'In gradpath\'s folder, run: pip install ".[{entry.extra}]"'
+            )
+        try:
+            module = _import(entry)
+            self.manager.register(module, entry.module)
+            self.manager.check_pending()  # pluggy accepts a misspelt hook until asked.
+        except Exception as error:
+            if self.manager.has_plugin(entry.module):
+                self.manager.unregister(name=entry.module)
+            raise GradpathError(
+                f"The plugin {entry.name!r} ({entry.module}) did not load: "
+                f"{type(error).__name__}: {error}"
+            ) from error
+        return module
+
+    def _read_registry(self, path: Path, origin: str, version: str) -> None:
+        for name, listing in parse_toml(read_text(path), _Registry, path).plugins.items():
+            where = f"{path}: plugins.{name}"
+            if listing.module:
+                fields = listing.model_dump()
+                if listing.kind:
+                    fields["kind"] = match(listing.kind, HOOKS, "kind", where)
+                self.entries.append(
+                    Entry(name, origin=origin, version=version, folder=path.parent, **fields)
+                )
+                continue
+            name = match(name, [entry.name for entry in self.entries], "plugin", where)
+            self.entries = [
+                replace(entry, enabled=listing.enabled) if entry.name == name else entry
+                for entry in self.entries
+            ]
+
+    def _read_entry_points(self) -> None:
+        for point in importlib.metadata.entry_points(group="gradpath"):
+            kind, _, name = point.name.partition(".")
+            if kind not in HOOKS or not name:
+                kind, name = "", point.name
+            assert point.dist is not None
+            summary = point.dist.metadata.json.get("summary", "")
+            self.entries.append(
+                Entry(name, point.module, point.dist.name, point.dist.version, kind, str(summary))
+            )
+
+
+def _import(entry: Entry) -> object:
+    if not entry.module.endswith(".py"):
+        return importlib.import_module(entry.module)
+    path = entry.folder / entry.module
+    spec = importlib.util.spec_from_file_location(f"gradpath_local_{path.stem}", path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,47 @@
+"""Progress bars on standard error, shown only at a terminal."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sized
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from gradpath.names import one_line
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+T = TypeVar("T")
+
+
+@cache
+def _display() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+
+
+def track(items: Iterable[T], description: str) -> Iterator[T]:
+    """Yield `items` under a progress bar. Bars may nest."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    display = _display()
+    total = len(items) if isinstance(items, Sized) else None
+    task = display.add_task(one_line(description), total=total)
+    display.start()
+    try:
+        for item in items:
+            yield item
+            display.advance(task)
+    finally:
+        display.remove_task(task)
+        if not display.tasks:
+            display.stop()
+
+
+def stop_progress() -> None:
+    """Clear any bars that an error left on the screen."""
+    if sys.stderr.isatty():
+        _display().stop()

@@ -1,0 +1,1 @@
+"""From a source's cells to typed tables, with an account of every row."""

@@ -1,0 +1,51 @@
+"""The file of those who opted out, of letters or of all use."""
+
+import numpy as np
+import pandas as pd
+
+from gradpath.errors import GradpathError
+from gradpath.names import find, fold
+from gradpath.reading.cells import Cells
+from gradpath.reading.ids import clean_ids, join_ids
+from gradpath.reading.loader import Loader
+from gradpath.reading.sheets import Sheet
+from gradpath.study import StudentsSpec
+
+
+def read_opt_outs(
+    students: StudentsSpec, loader: Loader, ids: pd.Series
+) -> tuple[set[str], set[str]]:
+    """Those of `ids` who opted out of all use, and those who opted out of letters only."""
+    if students.exclude is None:
+        return set(), set()
+    sheet = loader.read("exclude", students.exclude, "students.exclude", may_be_empty=True)
+    if not sheet.columns:
+        return set(), set()
+    wanted = students.exclude.id or students.id or "id"
+    if len(sheet.columns) == 1 and not find(wanted, sheet.columns):
+        wanted = _as_bare_list(sheet, ids)
+    column = sheet.name_of(wanted, sheet.where)
+    clean_ids(sheet, column)
+    ids = ids.drop_duplicates()
+    positions = join_ids(sheet, column, ids, loader.at("students"))
+    sheet.set_aside(positions < 0, "unknown student")
+    who = ids.to_numpy()[positions[positions >= 0]]
+    scope_column = find("scope", sheet.columns)
+    if scope_column is None:
+        return set(who), set()
+    scope = sheet.columns[scope_column].text().map(fold)
+    unclear = ~scope.isin(["", "all", "letters"]).to_numpy()
+    if unclear.any():
+        raise GradpathError(f'{sheet.first_line(unclear)}: scope must be "letters" or "all".')
+    return set(who[scope != "letters"]), set(who[scope == "letters"])
+
+
+def _as_bare_list(sheet: Sheet, ids: pd.Series) -> str:
+    """A list typed with no header would lose its first student, so that line is read as an id."""
+    ((header, cells),) = sheet.columns.items()
+    if find(header, ids) or any(character.isdigit() for character in header):
+        sheet.columns[header] = Cells.joined([Cells.of(pd.Series([header])), cells])
+        sheet.lines = np.insert(sheet.lines, 0, 1)
+        sheet.account.read += 1
+        sheet.account.kept += 1
+    return header

@@ -1,0 +1,114 @@
+"""What is stored of a run."""
+
+import hashlib
+from collections import Counter
+from typing import Any
+
+import pandas as pd
+
+from gradpath.dataset import Dataset
+from gradpath.evaluation import Evaluation, base_rates
+from gradpath.findings import Finding
+from gradpath.letters import Letter, LetterWriter
+from gradpath.study import Study
+from gradpath.trained import Run
+
+Findings = dict[str, list[tuple[str, Finding]]]
+"""Each student's findings, in the letter's order, each with its adviser's name."""
+
+
+def _summary(
+    dataset: Dataset, run: Run, findings: Findings, withheld: Counter[str]
+) -> dict[str, Any]:
+    scores = [run.evaluation, run.evaluation.majority]
+    hidden = dataset.hidden[dataset.hidden.index.isin(run.forecasts.index)]
+    if len(hidden):
+        outcomes = sorted({*run.students.outcomes, *hidden})
+        rates = base_rates(run.students.outcome, hidden.index, outcomes)
+        forecasts = run.model.forecast(run.students.inputs.loc[hidden.index], outcomes)
+        rehearsed = Evaluation(run.model.name, hidden, forecasts, rates, "rehearsal")
+        scores += [rehearsed, rehearsed.majority]
+    ruled = {
+        s: [f.evidence["rule"] for _, f in own if "rule" in f.evidence]
+        for s, own in findings.items()
+    }
+    reached = Counter(rule for rules in ruled.values() for rule in rules)
+    return {
+        "standing": run.students.standing.value_counts().to_dict(),
+        "accounts": [account.summary() for account in dataset.accounts],
+        "scores": [evaluation.scores() for evaluation in scores],
+        "letters": len(findings),
+        "needs_support": int(run.needs_support.sum()),
+        "reached": {rule.name: 0 for rule in run.rules} | dict(reached.most_common()),
+        "unreached": [student for student, rules in ruled.items() if not rules],
+        "withheld": dict(withheld),
+        "notices": [*run.notices, *dataset.plugins.failures.values()],
+    }
+
+
+def records_of(
+    dataset: Dataset,
+    run: Run,
+    findings: Findings,
+    withheld: Counter[str],
+    letters: list[Letter],
+    writer: LetterWriter,
+) -> dict[str, list[Any]]:
+    """The rows of each of the store's tables."""
+    study, students, spec = run.study, run.students, run.study.settings.study
+    people = pd.DataFrame({role: students.by_role(role) for role in ("name", "email")})
+    people = people.loc[students.current].assign(needs_support=run.needs_support)
+    people = people.astype(object).where(people.notna(), None)
+    inputs = {account.address: account.digest for account in dataset.accounts}
+    return {
+        "runs": [
+            {
+                "study": study.path.name,
+                "name": spec.name,
+                "rehearsal": dataset.rehearsal,
+                "confirmed": dataset.confirmed,
+                "classifier": run.model.name,
+                "seed": spec.seed,
+                "language": spec.language,
+                "mailing": spec.mailing,
+                "study_text": study.text,
+                "inputs": inputs | _wording_digests(study),
+                "versions": dataset.plugins.versions,
+                "summary": _summary(dataset, run, findings, withheld),
+            }
+        ],
+        "students": people.rename_axis("student").reset_index().to_dict("records"),
+        "forecasts": [
+            {"student": student, "predicted": max(row, key=row.__getitem__), "probabilities": row}
+            for student, row in run.forecasts.to_dict("index").items()
+        ],
+        "findings": [
+            {
+                "student": student,
+                "position": position,
+                "adviser": adviser,
+                "topic": finding.topic,
+                "section": finding.section,
+                "template": finding.template,
+                "values": dict(finding.values),
+                "figure": finding.figure,
+                "group_size": finding.group_size,
+                "evidence": dict(finding.evidence),
+                "text": writer.word(finding),
+            }
+            for student, own in findings.items()
+            for position, (adviser, finding) in enumerate(own)
+        ],
+        "letters": [vars(letter) | {"text": letter.text} for letter in letters],
+        "artifacts": [{"name": name, "content": value} for name, value in run.artifacts.items()],
+    }
+
+
+def _wording_digests(study: Study) -> dict[str, str]:
+    spec = study.settings.letters
+    paths = {spec.rules: study.folder / spec.rules} if spec.rules else {}
+    if spec.templates:
+        folder = study.folder / spec.templates
+        templates = [path for suffix in ("txt", "html") for path in folder.rglob(f"*.{suffix}")]
+        paths |= {f"{spec.templates}/{path.relative_to(folder)}": path for path in templates}
+    return {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in paths.items()}
