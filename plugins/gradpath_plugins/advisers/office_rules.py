@@ -1,0 +1,29 @@
+"""Says what the office's own rules say."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import gradpath
+
+
+class OfficeRulesAdviser:
+    def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
+        students = run.students
+        for rule in run.rules:
+            reached = rule.reaches(students, run.outlooks)
+            # A rule with an outcome speaks of graduates, so it is held to the same promises.
+            counted = rule.outcome is not None and not rule.when.uses_forecast
+            graduates = int(reached[students.graduates].sum()) if counted else None
+            ids = students.current[reached[students.current]]
+            for student, record in students.record(ids, rule.columns).items():
+                yield gradpath.Finding(
+                    student, f"office: {rule.topic}", "findings/office-rule.txt", {"say": rule.say},
+                    section="steps" if rule.outcome is None else "outlook",
+                    priority=rule.priority, group_size=graduates,
+                    evidence={"rule": rule.name, "when": rule.when.text, "record": record},
+                )  # fmt: skip
+
+
+@gradpath.hookimpl
+def gradpath_advisers() -> dict[str, Any]:
+    return {"office-rules": OfficeRulesAdviser}

@@ -1,0 +1,121 @@
+"""A simulated campus: five exports, in which outcomes follow from talents and from friends."""
+
+import numpy as np
+import pandas as pd
+
+COHORTS = [2023, 2024, 2025, 2026]
+_MAJORS = {
+    "Software engineering": ["Software", "Software", "Finance", "Telecoms"],
+    "Accounting": ["Finance", "Finance", "Retail", "Public services"],
+    "Civil engineering": ["Construction", "Construction", "Energy", "Public services"],
+}
+_POSITIONS = ["Graduate trainee", "Analyst", "Engineer"]
+# Each course draws on one talent: 0 is academic, 1 practical and 2 communication.
+_COURSES = {
+    "Mathematics": 0, "Statistics": 0, "Research methods": 0, "Team project": 1,
+    "Computing": 1, "Fieldwork": 1, "Report writing": 2, "Presentation": 2,
+}  # fmt: skip
+# A constant, then the pull of each talent, then that of an internship.
+_DESTINATIONS = {
+    "employed": [1.2, 0.0, 0.8, 0.3, 0.5],
+    "further study": [0.0, 1.5, -0.2, 0.1, 0.0],
+    "self-employed": [-1.3, -0.3, 0.7, 1.1, 0.2],
+    "seeking work": [-0.1, -0.7, -0.7, -0.5, -0.9],
+}
+_GIVEN = [
+    "Alex",
+    "Bao",
+    "Dana",
+    "Eli",
+    "Hana",
+    "Imani",
+    "Kai",
+    "Noor",
+    "Rui",
+    "Sasha",
+    "Yuki",
+    "Zoë",
+]
+_FAMILY = ["Adeyemi", "Berg", "Costa", "Haddad", "Kim", "Li", "Novak", "O'Neill", "Rao", "Silva"]
+_DAYS = 15
+
+
+def simulate(size: int, seed: int = 0) -> dict[str, pd.DataFrame]:
+    random = np.random.default_rng(seed)
+    cohort = np.repeat(COHORTS, -(-size // len(COHORTS)))[:size]
+    ids = np.array([f"{number:06d}" for number in range(1, size + 1)])
+    talents = random.normal(size=(size, 3))
+    circle, room = _groups(random, cohort, 4), _groups(random, cohort, 3)
+    students = pd.DataFrame({"student_id": ids, "cohort": cohort})
+    students["name"] = random.choice(_GIVEN, size) + " " + random.choice(_FAMILY, size)
+    students["email"] = "s" + ids + "@example.edu"
+    students["gender"] = random.choice(["female", "male"], size)
+    students["major"] = random.choice(list(_MAJORS), size)
+    interned = talents[:, 1] + random.normal(0, 2, size) > 0.3
+    students["internship"] = np.where(interned, "yes", "no")
+    level = np.digitize(talents[:, 2] + random.normal(0, 0.8, size), [-0.5, 0.8])
+    students["language_level"] = np.array(["basic", "intermediate", "advanced"])[level]
+    friends = pd.DataFrame(talents).groupby(circle).transform("sum").to_numpy() - talents
+    causes = np.column_stack([np.ones(size), talents + 0.3 * friends, interned])
+    appeal = causes @ np.array(list(_DESTINATIONS.values())).T
+    choice = (appeal + random.gumbel(size=appeal.shape)).argmax(axis=1)
+    answered = (cohort != COHORTS[-1]) & (random.random(size) < 0.9)
+    return {
+        "students": students,
+        "grades": _grades(random, ids, talents),
+        "dormitory": pd.DataFrame(
+            {"student_id": ids, "hall": "H" + cohort.astype(str), "room": room}
+        ),
+        "card": _swipes(random, ids, cohort, circle),
+        "destinations": _destinations(random, students, talents, choice)[answered],
+    }
+
+
+def _groups(random: np.random.Generator, cohort: np.ndarray, size: int) -> np.ndarray:
+    place = pd.Series(random.random(len(cohort))).groupby(cohort).rank().to_numpy(int) - 1
+    return np.asarray(pd.MultiIndex.from_arrays([cohort, place // size]).factorize()[0])
+
+
+def _grades(random: np.random.Generator, ids: np.ndarray, talents: np.ndarray) -> pd.DataFrame:
+    courses = []
+    for number, (course, talent) in enumerate(_COURSES.items()):
+        marks = (66 + 9 * talents[:, talent] + random.normal(0, 6, len(ids))).clip(0, 100)
+        rows = {"student_id": ids, "course": course, "credits": 10 + 5 * (number % 3)}
+        courses.append(pd.DataFrame(rows | {"mark": marks.astype(int)}))
+    return pd.concat(courses)
+
+
+def _swipes(
+    random: np.random.Generator, ids: np.ndarray, cohort: np.ndarray, circle: np.ndarray
+) -> pd.DataFrame:
+    """Lunches, which a circle of friends often takes together."""
+    term = pd.to_datetime([f"{year - 2}-10-01 11:30" for year in cohort])
+    days = []
+    for day in range(_DAYS):
+        # Those who lunch alone draw a time and a till of their own.
+        party = np.where(random.random(len(ids)) < 0.7, circle, len(ids) + np.arange(len(ids)))
+        seconds = random.integers(9_000, size=2 * len(ids))[party] + random.integers(
+            40, size=len(ids)
+        )
+        till = random.choice(["North", "South", "Garden"], 2 * len(ids))[party]
+        time = term + pd.to_timedelta(day * 86_400 + seconds, unit="s")
+        days.append(pd.DataFrame({"student_id": ids, "time": time, "till": till}))
+    return pd.concat(days).sort_values("time", kind="stable")
+
+
+def _destinations(
+    random: np.random.Generator, students: pd.DataFrame, talents: np.ndarray, choice: np.ndarray
+) -> pd.DataFrame:
+    size = len(students)
+    pay = (30_000 * np.exp(0.08 * talents[:, :2].sum(axis=1) + random.normal(0, 0.12, size))).round(
+        -2
+    )
+    jobs = pd.DataFrame(
+        {
+            "industry": [random.choice(_MAJORS[major]) for major in students["major"]],
+            "position": random.choice(_POSITIONS, size),
+            "salary": pd.array(pay, dtype="Int64"),
+        }
+    )
+    destination = pd.Series(np.array(list(_DESTINATIONS))[choice], name="destination")
+    return pd.concat([students["student_id"], destination, jobs[destination == "employed"]], axis=1)

@@ -1,0 +1,89 @@
+"""Inputs as a matrix of numbers, for the models that need one."""
+
+from collections.abc import Hashable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from threadpoolctl import threadpool_limits
+
+Matrix = NDArray[np.floating[Any]]
+_FURTHEST = 6.0  # Standard deviations. One mistyped number must not decide a forecast.
+_MOST_CATEGORIES = 100
+
+
+def is_number(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+
+
+def category_codes(column: pd.Series, categories: pd.Index) -> NDArray[np.intp]:
+    """Each value's position among `categories`. A gap or an unseen value is -1."""
+    values = column.astype("category").cat
+    return np.asarray(np.append(categories.get_indexer(values.categories), -1)[values.codes])
+
+
+class Encoder:
+    """Standardises numbers and spreads categories over columns of 0 and 1.
+
+    A gap takes the training mean. With `flag_gaps`, it also sets a column of its own.
+    """
+
+    def __init__(self, flag_gaps: bool = False) -> None:
+        self.flag_gaps = flag_gaps
+
+    def fit(self, X: pd.DataFrame) -> Self:
+        self.columns = list(X.columns)
+        self.scales: dict[Hashable, tuple[float, float]] = {}
+        self.shares: dict[Hashable, pd.Series] = {}
+        for name, column in X.items():
+            if is_number(column):
+                mean, spread = np.nan_to_num([column.mean(), column.std(ddof=0)])
+                self.scales[name] = mean, spread if spread > 1e-9 else np.inf
+            else:
+                shares = column.value_counts(normalize=True, sort=False)
+                self.shares[name] = shares[shares > 0].nlargest(_MOST_CATEGORIES)
+        self.flagged = [name for name in X if self.flag_gaps and X[name].isna().sum() >= 5]
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Matrix:
+        blocks = []
+        for name in self.columns:
+            if name in self.scales:
+                mean, spread = self.scales[name]
+                scores = (X[name].to_numpy(float, na_value=np.nan) - mean) / spread
+                blocks.append(np.nan_to_num(scores).clip(-_FURTHEST, _FURTHEST)[:, None])
+            else:
+                shares = self.shares[name]
+                rows = np.vstack([np.eye(len(shares)), shares.to_numpy()])
+                blocks.append(rows[category_codes(X[name], pd.Index(list(shares.index)))])
+        return np.hstack([*blocks, X[self.flagged].isna().to_numpy(float)])
+
+
+class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A scikit-learn classifier behind an `Encoder`."""
+
+    takes_gaps = False
+
+    def estimator(self, rows: int) -> Any:
+        raise NotImplementedError
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.encoder_ = Encoder(flag_gaps=self.takes_gaps).fit(X)
+        # NumPy's and SciPy's thread pools fight over the cores, which is slower than using one.
+        with threadpool_limits(1, user_api="blas"):
+            self.estimator_ = self.estimator(len(X)).fit(self.encoder_.transform(X), np.asarray(y))
+        self.classes_ = self.estimator_.classes_
+        return self
+
+    def predict_proba(self, X: pd.DataFrame) -> Matrix:
+        return np.asarray(self.estimator_.predict_proba(self.encoder_.transform(X)))
+
+    def predict(self, X: pd.DataFrame) -> Any:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.takes_gaps
+        return tags

@@ -1,0 +1,22 @@
+"""The base rates: the guess that every model has to beat."""
+
+from typing import Any
+
+from sklearn.dummy import DummyClassifier
+
+import gradpath
+
+
+class MajorityClassifier(DummyClassifier):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(strategy="prior")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+@gradpath.hookimpl
+def gradpath_classifiers() -> dict[str, Any]:
+    return {"majority": MajorityClassifier}

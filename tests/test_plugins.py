@@ -1,0 +1,84 @@
+import pytest
+
+import gradpath
+
+PRIOR = """
+import numpy as np, gradpath
+
+class Prior:
+    def __init__(self, columns: int = 2):
+        self.columns = columns
+    def fit(self, X, y, context):
+        assert set(X.index) < set(context.inputs.index) and "status" not in context.inputs
+        self.classes_ = sorted(y.unique())
+    def predict_proba(self, X):
+        return np.full((len(X), self.columns), 1 / self.columns)
+
+@gradpath.hookimpl
+def gradpath_classifiers():
+    return {"prior": Prior}
+
+@gradpath.hookimpl
+def gradpath_commands(commands):
+    commands.add("letters count", lambda: print("counted"))
+"""
+
+
+def test_a_local_plugin_adds_a_classifier_and_a_command(office, cli):
+    office.plugin(PRIOR, model={"classifier": "prior"})
+    assert (office.run().forecasts() == 0.5).all(axis=None)
+    assert cli("letters", "count").out == "counted\n"
+
+
+def test_an_installed_plugin_is_found_by_its_entry_point(office, cli, monkeypatch):
+    office.write("site/prior_plugin.py", PRIOR)
+    office.write("site/prior-1.2.dist-info/METADATA", "Name: prior\nVersion: 1.2\n")
+    office.write(
+        "site/prior-1.2.dist-info/entry_points.txt", "[gradpath]\nanything = prior_plugin\n"
+    )
+    monkeypatch.syspath_prepend(office.folder / "site")
+    assert office.run(classifier="prior").record["versions"]["prior"] == "1.2"
+    listed = {
+        (row["name"], row["kind"]) for row in cli("plugins", "list", "--format", "json").rows()
+    }
+    assert ("prior", "classifier") in listed
+
+
+def test_a_wrong_shape_names_the_classifier(office):
+    office.plugin(PRIOR, model={"classifier": "prior", "prior": {"columns": 3}})
+    with pytest.raises(gradpath.GradpathError, match="classifier prior must give"):
+        office.run()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("import no_such_module", "no_such_module"),
+        (PRIOR.replace("classifiers", "clasifiers"), "clasifiers"),
+    ],
+)
+def test_a_broken_plugin_is_named_and_stops_only_work_that_uses_it(office, source, message):
+    office.plugin(source)
+    assert sum(message in notice for notice in office.run().summary["notices"]) == 1
+    with pytest.raises(gradpath.GradpathError, match=message):
+        office.run(classifier="local")
+
+
+def test_a_name_clash_is_named(office):
+    office.plugin(PRIOR.replace('"prior"', '"majority"'))
+    with pytest.raises(
+        gradpath.GradpathError, match=r"Both local\.py and gradpath_plugins\.majority"
+    ):
+        office.run(classifier="majority")
+
+
+def test_a_registry_switches_a_plugin_off(office):
+    office.write("plugin_registry.toml", "[plugins.forecast]\nenabled = false\n")
+    assert "forecast" not in {row["adviser"] for row in office.run().rows("findings")}
+
+
+def test_every_listed_plugin_gives_what_it_says():
+    plugins = gradpath.Plugins()
+    for entry in plugins.entries:
+        if entry.kind != "command" and entry.installed:
+            assert callable(plugins.get(entry.kind, entry.name, "test"))
