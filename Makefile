@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	$(BIN)/gradpath demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

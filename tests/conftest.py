@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import tomlkit
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import gradpath
 from gradpath.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40,
-    suppress_health_check=list(HealthCheck),
+    suppress_health_check=list(HealthCheck), phases=[Phase.explicit, Phase.generate],
 )  # fmt: skip
 settings.load_profile("seeded")
 

@@ -50,14 +50,17 @@ from gradpath.reading.numbers import likely_missing_codes
 from gradpath.relations import Graph, Relations
 from gradpath.rules import Condition, OfficeRule, as_expression, load_rules
 from gradpath.store import Store, StoredRun
-from gradpath.students import Column, Students
+from gradpath.students import CURRENT, OPTED_OUT, PLACED, Column, Students
 from gradpath.study import Study, load_study
 from gradpath.tables import Table
 from gradpath.templating import Templates
 from gradpath.trained import Run
 
 __all__ = [
+    "CURRENT",
     "DEFAULT_STUDY",
+    "OPTED_OUT",
+    "PLACED",
     "Adviser",
     "Analysis",
     "Chunk",

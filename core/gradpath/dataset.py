@@ -28,6 +28,7 @@ class Dataset:
     plugins: Plugins
     students: Students
     relations: Relations
+    tables: dict[str, Table]
     accounts: list[Account]
     rehearsal: bool
     hidden: pd.Series
@@ -87,7 +88,7 @@ def load_dataset(study: Study, rehearse: bool = False, plugins: Plugins | None =
     if study.settings.relations:
         notices.append("[relations] is skipped: no relation builder is installed.")
     return Dataset(
-        study, plugins, students, Relations(frame.index), loader.accounts, rehearse,
+        study, plugins, students, Relations(frame.index), tables, loader.accounts, rehearse,
         standing.hidden, standing.confirmed, standing.question, notices,
     )  # fmt: skip
 

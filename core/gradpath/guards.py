@@ -17,6 +17,9 @@ _BY_CHANCE = 1e-3
 def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> Students:
     """The students, with each input that a model must not see given the role "left out"."""
     columns = dict(students.columns)
+    # A few wholly empty records say nothing about which columns current students have.
+    recorded = current[students.inputs.loc[current].notna().any(axis=1)]
+    current = recorded if len(current) - len(recorded) < 5 else current
     for name in students.having("input"):
         values = students.inputs[name]
         past = values[students.graduates]

@@ -1,4 +1,4 @@
-"""Matching the names and values that people type, whatever their case, width or spacing."""
+"""Matching names and values as people type them, in any case, width or spacing."""
 
 import difflib
 import re
@@ -20,7 +20,8 @@ def one_line(text: str) -> str:
 
 def fold(text: str) -> str:
     """A key that is equal for two spellings of the same name or value."""
-    key = one_line(unicodedata.normalize("NFKC", text)).casefold()
+    key = one_line(unicodedata.normalize("NFKC", text).replace("_", " ")).casefold()
+    key = key.rstrip(".。") or key
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole[1] if whole else key
 

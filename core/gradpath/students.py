@@ -85,7 +85,10 @@ class Students:
         inputs = self.frame[self.having("input")]
         dates = inputs.select_dtypes("datetime")
         return inputs.assign(
-            **{str(name): day.dt.year + (day.dt.dayofyear - 1) / 366 for name, day in dates.items()}
+            **{
+                str(name): day.dt.year + (day.dt.day_of_year - 1) / 366
+                for name, day in dates.items()
+            }
         )
 
     @cached_property

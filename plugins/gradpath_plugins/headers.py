@@ -29,6 +29,8 @@ _PATTERNS = {
         r"|nick)?name\b|\b(address|street|post ?code|postal|zip|(tele)?phone|mobile|tel|e ?mail"
         r"|passport|ssn|national id)\b|姓名|地址|住址|电话|手机|邮箱|邮编|身份证"
     ),
+    "lodging": r"\b(room|building|hall|dorm\w*|bed|flat|apartment)\b|宿舍|寝室|楼|房间|床",
+    "birth": r"\b(dob|birth ?(date|day)|date of birth)\b|生日|出生日期",
     "salary": (r"\b(salary|pay|wages?|ctc|earnings)\b|薪|工资"),
     "afterwards": (
         r"\b(employer|company|job|designation|industry|position|doj|dol)\b|^occupation$|单位"

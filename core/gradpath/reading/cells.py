@@ -42,6 +42,8 @@ class Cells:
 
     @classmethod
     def of(cls, column: pd.Series) -> Self:
+        if column.dtype == object:  # It may hold lists, which cannot be counted.
+            column = column.map(cell_text).astype("str")
         codes, distinct = column.factorize(use_na_sentinel=False)
         if isinstance(distinct.dtype, pd.StringDtype):
             values = pd.Series(distinct, dtype="str").fillna("")

@@ -15,9 +15,7 @@ import gradpath
 _HEADER_WITHIN = 100
 _TOTAL = r"(?i)\s*((grand |sub-?)?totals?|合计|总计|小计)\s*[:：]?\s*"
 _SUMMARY = re.compile(r"(?i)(sum|summe|average|mean|count|平均值?)\s*[:：]?")
-_REMARK = re.compile(
-    r"(?i)[#*(]|(total|source|note|generated|exported|printed|page|end)s?\b|注|制表"
-)
+_REMARK = re.compile(r"(?i)\W|(total|source|note|generated|exported|printed|page|end)s?\b|注|制表")
 
 
 @dataclass

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO
 
 import chardet
-import clevercsv
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
 
 import gradpath
 from gradpath_plugins.files.layout import Rows
@@ -49,8 +50,11 @@ def _encoding(sample: bytes, path: Path) -> str:
 
 
 def _separator(sample: str) -> str:
-    dialect = clevercsv.Detector().detect(sample[:50_000], delimiters=_SEPARATORS)
-    return (dialect and dialect.delimiter) or ","
+    # Only dialects that the reader below can follow compete, so an apostrophe is never a quote.
+    dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
+    sample = sample[:50_000].replace("\0", " ")
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
 def _lines(text: IO[str], path: Path) -> Iterator[str]:

@@ -32,14 +32,18 @@ def read_workbook(path: Path, sheet_name: str | None) -> Iterator[Rows]:
         ) from None
     cells = [[gradpath.cell_text(value) for value in row] for row in grid]
     # A cell that is merged down over several rows holds for each of them.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in (_has_merges(path) and sheet.merged_cell_ranges) or ():
         for row in cells[top + 1 : bottom + 1] if left == right else ():
             row[left : left + 1] = cells[top][left : left + 1]
     yield Rows(cells, list(range(1, len(cells) + 1)))
 
 
+def _has_merges(path: Path) -> bool:
+    return path.suffix.lower() != ".ods"  # calamine cannot read them there.
+
+
 def _pick_sheet(workbook: CalamineWorkbook, name: str | None, path: Path) -> CalamineSheet:
-    load = partial(workbook.get_sheet_by_name, load_merged_cells=path.suffix.lower() != ".ods")
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=_has_merges(path))
     if name is not None:
         name = gradpath.match(name, workbook.sheet_names, "sheet", str(path))
         return load(name)
