@@ -13,7 +13,7 @@ from gradpath.progress import track
 from gradpath.reading.accounts import Account
 from gradpath.reading.loader import Loader
 from gradpath.reading.register import Register, describe
-from gradpath.relations import Relations
+from gradpath.relations import Relations, build_relations
 from gradpath.standing import set_sparse_aside, settle_standing
 from gradpath.students import OTHER, Students
 from gradpath.study import ColumnSpec, Study
@@ -85,10 +85,14 @@ def load_dataset(study: Study, rehearse: bool = False, plugins: Plugins | None =
         f"{name!r} is left out, since {students.columns[name].reason}."
         for name in students.having("left out")
     ]
-    if study.settings.relations:
-        notices.append("[relations] is skipped: no relation builder is installed.")
+    relations = build_relations(study, plugins, tables, students.roster)
+    for name, graph in relations.graphs.items():
+        if counts := ", ".join(f"{len(n):,} {why}" for why, n in graph.set_aside.items() if len(n)):
+            notices.append(f"relations.{name}: rows set aside: {counts}.")
+        if not graph.weights.nnz:
+            notices.append(f"relations.{name} links nobody.")
     return Dataset(
-        study, plugins, students, Relations(frame.index), tables, loader.accounts, rehearse,
+        study, plugins, students, relations, tables, loader.accounts, rehearse,
         standing.hidden, standing.confirmed, standing.question, notices,
     )  # fmt: skip
 

@@ -140,11 +140,17 @@ class Model:
         return self.classifier.artifacts() if has_some else {}
 
     @property
+    def takes_relations(self) -> bool:
+        """Whether it can learn from relations."""
+        return self._any_step("takes_relations")
+
+    @property
     def uses_relations(self) -> bool:
-        steps = [*self.transformers, self.classifier]
-        return bool(self.context.relations) and any(
-            getattr(s, "uses_relations", False) for s in steps
-        )
+        """Whether, now that it is fitted, its forecasts rest on relations."""
+        return bool(self.context.relations) and self._any_step("uses_relations")
+
+    def _any_step(self, flag: str) -> bool:
+        return any(getattr(step, flag, False) for step in [*self.transformers, self.classifier])
 
     def _transform(self, X: pd.DataFrame, steps: list[Any]) -> pd.DataFrame:
         X = X[self.columns]

@@ -167,6 +167,7 @@ class ModelSpec(Section):
     rules: str = "c45"
     clusterer: str | None = None
     imputer: str = "bayesian-imputer"
+    neighbours: str = "neighbour-means"
     transformers: Texts = []
 
     @model_validator(mode="after")

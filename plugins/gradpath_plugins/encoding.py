@@ -1,5 +1,6 @@
 """Inputs as a matrix of numbers, for the models that need one."""
 
+import warnings
 from collections.abc import Hashable
 from typing import Any, Self
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 Matrix = NDArray[np.floating[Any]]
@@ -65,6 +67,8 @@ class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A scikit-learn classifier behind an `Encoder`."""
 
     takes_gaps = False
+    counts_votes = False
+    """Whether its probabilities are shares of votes, which can be exactly 0."""
 
     def estimator(self, rows: int) -> Any:
         raise NotImplementedError
@@ -72,13 +76,15 @@ class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
         self.encoder_ = Encoder(flag_gaps=self.takes_gaps).fit(X)
         # NumPy's and SciPy's thread pools fight over the cores, which is slower than using one.
-        with threadpool_limits(1, user_api="blas"):
+        with threadpool_limits(1), warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # Held-out scores are the judge.
             self.estimator_ = self.estimator(len(X)).fit(self.encoder_.transform(X), np.asarray(y))
         self.classes_ = self.estimator_.classes_
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> Matrix:
-        return np.asarray(self.estimator_.predict_proba(self.encoder_.transform(X)))
+        chances = np.asarray(self.estimator_.predict_proba(self.encoder_.transform(X)))
+        return chances * 0.99 + 0.01 / chances.shape[1] if self.counts_votes else chances
 
     def predict(self, X: pd.DataFrame) -> Any:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]

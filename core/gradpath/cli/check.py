@@ -42,7 +42,7 @@ def check(
 
     dataset = load_dataset(load_study(study))
     facts = [fact for account in dataset.accounts for fact in _table_facts(account, dataset, lines)]
-    facts += _study_facts(dataset)
+    facts += [*_relation_facts(dataset, lines), *_study_facts(dataset)]
     if format == Format.table:
         _print_report(facts, dataset)
     else:
@@ -83,6 +83,15 @@ def _table_facts(account: "Account", dataset: "Dataset", in_full: bool) -> Itera
         known = dataset.students.columns.get(name)
         role = f", {known.role}" if known and known.source == table else ""
         yield _fact(table, "column", name, None, kind + role)
+
+
+def _relation_facts(dataset: "Dataset", in_full: bool) -> Iterator[dict[str, Any]]:
+    for name, graph in dataset.relations.graphs.items():
+        yield _fact(f"relations.{name}", "edges", "pairs", graph.weights.nnz // 2)
+        for reason, lines in graph.set_aside.items():
+            if len(lines):
+                detail = f"lines {_ranges(lines)}" if in_full else ""
+                yield _fact(f"relations.{name}", "set aside", reason, len(lines), detail)
 
 
 def _study_facts(dataset: "Dataset") -> Iterator[dict[str, Any]]:

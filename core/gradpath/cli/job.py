@@ -1,6 +1,6 @@
 """The commands that train: `run` and `evaluate`."""
 
-from functools import partial
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from gradpath.store import StoredRun
 
 _LISTED = 8
+
+
+class Split(StrEnum):
+    default = "default"
+    paper = "paper"
 
 
 def register(commands: Commands) -> None:
@@ -76,10 +81,14 @@ def evaluate(
     classifier: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A classifier to score. Repeatable.")
     ] = None,
+    split: Annotated[
+        Split, typer.Option(help="paper is a random 70/10/20, which flatters relations.")
+    ] = Split.default,
+    recall: Annotated[bool, typer.Option("--recall", help="Add each outcome's recall.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Score classifiers on held-out graduates, beside the majority guess."""
-    from gradpath import evaluation
+    from gradpath.comparison import compare
     from gradpath.dataset import load_dataset
     from gradpath.models import Context
     from gradpath.study import load_study
@@ -87,12 +96,13 @@ def evaluate(
     dataset = load_dataset(load_study(study))
     for notice in dataset.notices:
         note(f"Note: {notice}")
-    context = Context.of(dataset)
     names = list(dict.fromkeys(classifier or [dataset.study.settings.model.classifier]))
-    makers = [partial(context.make_classifier, name) for name in names]
-    for make in makers:
-        make()  # A misspelt name is found before any training.
-    results = [evaluation.evaluate(make, context, dataset.students.outcome) for make in makers]
-    if "majority" not in names:
-        results.append(results[0].majority)
-    print_rows([result.scores() for result in results], format)
+    rows = compare(
+        Context.of(dataset), dataset.students.outcome, names, split == Split.paper, recall
+    )
+    print_rows(rows, format)
+    for row in (row for row in rows if "relations" in row):
+        note(
+            "{classifier}: relations {relations}. They lowered the log loss by {gain:.3f} "
+            "(95% interval {gain_low:.3f} to {gain_high:.3f}).".format(**row)
+        )

@@ -1,0 +1,1 @@
+"""The relation builders, and the command that shows what they built."""

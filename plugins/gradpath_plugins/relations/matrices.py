@@ -1,0 +1,47 @@
+"""Sparse matrices that the builders share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+import gradpath
+
+Numbers = NDArray[Any]
+
+
+def students_of(table: gradpath.Table) -> Numbers:
+    """Each row's student, as a place in the roster."""
+    return table.ids.cat.codes.to_numpy(np.int64)
+
+
+def keys_of(table: gradpath.Table, columns: str | Sequence[str], roster: pd.DataFrame) -> Numbers:
+    """A number for each combination of values within a cohort. It is -1 where one is unknown."""
+    names = [columns] if isinstance(columns, str) else columns
+    parts = {name: table.column(name).array for name in names}
+    frame = pd.DataFrame(parts).assign(
+        **{"(cohort)": roster["cohort"].array.take(students_of(table))}
+    )
+    return frame.groupby(list(frame.columns), sort=False).ngroup().fillna(-1).to_numpy(np.int64)
+
+
+def membership(students: Numbers, keys: Numbers, size: int) -> sparse.csr_array:
+    """Students by keys: 1 where a student has a key, however many rows say so."""
+    ones = np.ones(len(keys), np.float32)
+    counts = sparse.csr_array((ones, (students, keys)), shape=(size, keys.max(initial=0) + 1))
+    return counts.sign()
+
+
+def symmetric(a: Numbers, b: Numbers, weights: Numbers, size: int) -> sparse.csr_array:
+    """The graph with these pairs, each given once."""
+    half = sparse.csr_array((weights.astype(np.float32), (a, b)), shape=(size, size))
+    return sparse.csr_array(half + half.T)
+
+
+def blocks(work: Numbers, most: float) -> list[tuple[int, int]]:
+    """Ranges of positions whose `work` adds up to about `most`, which bounds the memory."""
+    starts = np.flatnonzero(np.diff(np.cumsum(work) // most, prepend=-1)).tolist()
+    return list(zip(starts, [*starts[1:], len(work)], strict=False))
