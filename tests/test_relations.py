@@ -1,4 +1,4 @@
-import sys
+import importlib.util
 
 import numpy as np
 import pandas as pd
@@ -157,5 +157,8 @@ def test_the_comparison_models_learn_from_records_with_gaps(office, cli, name):
 
 
 def test_without_torch_the_install_command_is_printed(office, cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "torch", None)
+    find_spec = importlib.util.find_spec
+    monkeypatch.setattr(
+        importlib.util, "find_spec", lambda name: None if name == "torch" else find_spec(name)
+    )
     assert 'pip install ".[neural]"' in cli("run", "--classifier", "spe-tnn", status=2).err

@@ -51,7 +51,7 @@ def compare(
 
 def _row(result: Evaluation, recall: bool) -> dict[str, Any]:
     right = result.forecasts.idxmax(axis=1) == result.outcome
-    recalls = right.groupby(result.outcome).mean().add_prefix("recall ") if recall else {}
+    recalls: Any = right.groupby(result.outcome).mean().add_prefix("recall ") if recall else {}
     return result.scores() | dict(recalls)
 
 

@@ -106,7 +106,9 @@ class Model:
         for position, step in enumerate([*self.transformers, self.classifier]):
             asked = {}
             if "context" in inspect.signature(step.fit).parameters:
-                inputs = self._transform(self.context.inputs, self.transformers[:position])
+                inputs = self.context.inputs
+                if position:
+                    inputs = self._transform(inputs, self.transformers[:position])
                 asked["context"] = replace(self.context, inputs=inputs)
             try:
                 step.fit(X, y, **asked)

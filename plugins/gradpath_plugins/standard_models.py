@@ -29,10 +29,11 @@ class Network(EncodedClassifier):
 
     def estimator(self, rows: int) -> Any:
         batch = min(rows, max(32, rows // 40))
-        # scikit-learn divides alpha by the batch's size, but a penalty should fade with all rows.
+        # scikit-learn divides alpha by the batch's size. Ours fades with all the rows.
         return MLPClassifier(
-            (self.width,), alpha=self.penalty * batch / rows, batch_size=batch, learning_rate_init=0.003,
-            max_iter=40, tol=1e-3, n_iter_no_change=5, random_state=self.random_state,
+            (self.width,), alpha=self.penalty * batch / rows, batch_size=batch,
+            learning_rate_init=0.003, max_iter=40, tol=1e-3, n_iter_no_change=5,
+            random_state=self.random_state,
         )  # fmt: skip
 
 

@@ -17,7 +17,7 @@ class MinedRulesAdviser:
         students = run.students
         rules = Miner(run.context, run.quoting).mine()
         run.artifacts["tree"] = grow_tree(run.context, students.inputs, students.outcome)
-        run.artifacts["rules"] = [rule.as_row(students) for rule in rules]
+        run.artifacts["rules"] = [rule.as_row(run.quoting) for rule in rules]
         waiting = run.outlooks
         quotable = (rule for rule in rules if rule.for_letters)
         for rule in sorted(quotable, key=lambda rule: -wilson(rule.right, rule.covered)[0]):

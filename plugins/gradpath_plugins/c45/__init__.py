@@ -1,17 +1,14 @@
-"""Quinlan's C4.5, release 8, as a scikit-learn classifier."""
+"""Quinlan's C4.5, release 8, and TAM-C4.5, as scikit-learn classifiers."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from .estimator import C45Classifier
+import gradpath
 
-__all__ = ["C45Classifier"]
+from .estimator import C45Classifier, TamC45Classifier
+
+__all__ = ["C45Classifier", "TamC45Classifier"]
 
 
-def __getattr__(name: str) -> object:
-    # Listing plugins imports this package, and must not pay for Numba and scikit-learn.
-    if name == "C45Classifier":
-        from .estimator import C45Classifier
-
-        return C45Classifier
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+@gradpath.hookimpl
+def gradpath_classifiers() -> dict[str, Any]:
+    return {"c45": C45Classifier, "tam-c45": TamC45Classifier}

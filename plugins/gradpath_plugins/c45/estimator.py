@@ -15,6 +15,7 @@ from gradpath_plugins.trees.nodes import Tree
 from .assembly import assemble
 from .cases import root_cases
 from .encoding import describe_columns, prediction_values, training_table
+from .entropy import tabulate_logs
 from .export import export_tree
 from .growth import grow
 from .inputs import as_frame, read_outcomes, read_weights
@@ -75,7 +76,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         columns = describe_columns(frame)
         table = training_table(columns, frame)
         cases = root_cases(outcomes.labels[counted], weights[counted])
-        nodes = grow(table, cases, outcomes.n_classes, self.min_cases)
+        nodes = grow(table, cases, outcomes.n_classes, self.min_cases, self._logs(len(cases)))
         counts = count_and_prune(
             table,
             cases,
@@ -131,6 +132,9 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string = True
         return tags
 
+    def _logs(self, n_cases: int) -> Floats:
+        return tabulate_logs(n_cases)
+
     def _check_options(self) -> None:
         confidence: object = self.confidence
         if not isinstance(confidence, Real) or not 0 < float(confidence) <= 0.5:
@@ -142,3 +146,10 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             value = getattr(self, name)
             if not isinstance(value, bool | np.bool_):
                 raise ValueError(f"{name} must be true or false, not {value!r}.")
+
+
+class TamC45Classifier(C45Classifier):
+    """C4.5 with ln x replaced by (x-1) - (x-1)²/2 + (x-1)³/3 in all three entropies."""
+
+    def _logs(self, n_cases: int) -> Floats:
+        return np.empty(0)

@@ -10,9 +10,9 @@ from .splits import NO_COLUMN, Search, best_split, prepare_search
 _COLLAPSE_SLACK = 1e-3
 
 
-def grow(table: Table, cases: Records, n_classes: int, min_cases: int) -> Records:
+def grow(table: Table, cases: Records, n_classes: int, min_cases: int, logs: Floats) -> Records:
     """Split until no test gains, then undo the subtrees that get no more cases right."""
-    search = prepare_search(table, cases, n_classes, min_cases)
+    search = prepare_search(table, cases, n_classes, min_cases, logs)
     return _grow(
         search, table, cases.copy(), root_visit(len(cases)), np.zeros(1, NODE), np.zeros(n_classes)
     )

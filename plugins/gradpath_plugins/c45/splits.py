@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .entropy import information, tabulate_logs
+from .entropy import information
 from .jit import kernel
 from .layout import BY_CATEGORY, TOLERANCE, Floats, Integers, Records, Table
 from .tally import Tally, empty_tally, fill_tally
@@ -38,7 +38,9 @@ class Search(NamedTuple):
     first_above: Integers
 
 
-def prepare_search(table: Table, cases: Records, n_classes: int, min_cases: float) -> Search:
+def prepare_search(
+    table: Table, cases: Records, n_classes: int, min_cases: float, logs: Floats
+) -> Search:
     n_columns = len(table.codes)
     most_levels = int(table.n_levels.max())
     # A column that nearly names the rows has a gain so high that it would shut out all others.
@@ -47,7 +49,7 @@ def prepare_search(table: Table, cases: Records, n_classes: int, min_cases: floa
     return Search(
         min_cases=float(min_cases),
         counts_in_average=~names_rows | names_rows.all(),
-        logs=tabulate_logs(len(cases)),
+        logs=logs,
         tally=empty_tally(len(cases), most_levels, n_classes),
         below=np.zeros(n_classes),
         above=np.zeros(n_classes),

@@ -29,7 +29,8 @@ class MinedRule:
     held_out: dict[str, Any]
     for_letters: bool
 
-    def as_row(self, students: gradpath.Students) -> dict[str, Any]:
+    def as_row(self, quoting: gradpath.Quoting) -> dict[str, Any]:
+        students = quoting.students
         return {
             "outcome": self.outcome,
             "rule": " and ".join(_in_words(condition, students) for condition in self.conditions),
@@ -38,6 +39,9 @@ class MinedRule:
             **self.held_out,
             "for_letters": self.for_letters,
             "when": gradpath.as_expression(self.conditions),
+            "label": None
+            if self.outcome in students.adverse
+            else quoting.outcome_label(self.outcome),
         }
 
 
@@ -68,10 +72,10 @@ class Miner:
         self.rounder = Rounder(self.training.inputs)
         self.least = min(self.min_group, max(2, len(self.outcome) // 20))
 
-    def mine(self, trees: list[Tree] | None = None) -> list[MinedRule]:
-        """Rules from `trees`, or else from trees grown here, best first within each outcome."""
+    def mine(self) -> list[MinedRule]:
+        """The rules for every outcome, those with the surest lift first."""
         candidates: dict[tuple[Conditions, str], None] = {}
-        for tree in trees or self._trees():
+        for tree in self._trees():
             largest = heapq.nlargest(
                 _LARGEST_NODES, paths(tree), key=lambda path: sum(path[1]["counts"])
             )

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ def read_times(table: gradpath.Table, names: list[str], time_format: str | None)
             time_format.split() if len(time_format.split()) == len(columns) else [""] * len(columns)
         )
         text = [_as_text(column, part) for column, part in zip(columns, formats, strict=True)]
-        joined = text[0].str.cat(text[1:], sep=" ") if rest else text[0]
+        joined = reduce(lambda left, right: left + " " + right, text)
         if not re.search("%[Yy]", time_format):  # Without a year, 29 February would not exist.
             joined, time_format = f"{_LEAP_YEAR} " + joined, f"%Y {time_format}"
         try:

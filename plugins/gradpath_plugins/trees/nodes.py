@@ -1,6 +1,6 @@
 """The JSON form in which every tree plugin hands over its tree."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Category = str | bool | int | float
 
@@ -8,13 +8,15 @@ Category = str | bool | int | float
 class Branch(TypedDict):
     """A test on one column, and the position in `Tree.nodes` of the node that it leads to.
 
-    `value` is a threshold for "<=" and ">", and a list of categories for "in".
+    `value` is a threshold for "<=" and ">", and a list of categories for "in". A bin
+    between two thresholds is "<=" the upper one and `above` the lower.
     """
 
     column: str
     op: Literal["<=", ">", "in"]
     value: float | list[Category]
     node: int
+    above: NotRequired[float]
 
 
 class Node(TypedDict):
@@ -34,3 +36,5 @@ class Tree(TypedDict):
 
     classes: list[str]
     nodes: list[Node]
+    inseparable: NotRequired[int]
+    """Training cases in leaves that were too mixed to stop, yet could not be split."""

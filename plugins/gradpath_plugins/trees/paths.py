@@ -8,10 +8,23 @@ from gradpath_plugins.trees.nodes import Branch, Node, Tree
 Conditions = tuple[gradpath.Condition, ...]
 
 
-def condition_of(branch: Branch) -> gradpath.Condition:
+def conditions_of(branch: Branch) -> Conditions:
     value = branch["value"]
     choices = tuple(map(str, value)) if isinstance(value, list) else value
-    return gradpath.Condition(branch["column"], branch["op"], choices)
+    lower = (
+        [gradpath.Condition(branch["column"], ">", branch["above"])] if "above" in branch else []
+    )
+    return (*lower, gradpath.Condition(branch["column"], branch["op"], choices))
+
+
+def depth_of(tree: Tree) -> int:
+    level, depth = tree["nodes"][0]["branches"], 0
+    while level:
+        level, depth = (
+            [b for branch in level for b in tree["nodes"][branch["node"]]["branches"]],
+            depth + 1,
+        )
+    return depth
 
 
 def paths(tree: Tree) -> Iterator[tuple[Conditions, Node]]:
@@ -22,7 +35,7 @@ def paths(tree: Tree) -> Iterator[tuple[Conditions, Node]]:
         node = tree["nodes"][index]
         yield conditions, node
         for branch in reversed(node["branches"]):
-            waiting.append((merged([*conditions, condition_of(branch)]), branch["node"]))
+            waiting.append((merged([*conditions, *conditions_of(branch)]), branch["node"]))
 
 
 def merged(conditions: Iterable[gradpath.Condition]) -> Conditions:

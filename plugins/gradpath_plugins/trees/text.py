@@ -7,7 +7,8 @@ def branch_words(branch: Branch) -> str:
     value = branch["value"]
     if isinstance(value, list):
         return f"= {' or '.join(map(str, value))}"
-    return f"{branch['op']} {value:.10g}"
+    lower = f"> {branch['above']:.10g}, " if "above" in branch else ""
+    return f"{lower}{branch['op']} {value:.10g}"
 
 
 def leaf_words(tree: Tree, node: Node) -> str:
