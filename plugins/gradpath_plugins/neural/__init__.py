@@ -1,0 +1,1 @@
+"""SPE-TNN and GAT. Nothing is imported here, so that `gradpath paths` works without torch."""
