@@ -15,7 +15,7 @@ _LIGHT = {
     "hookspecs": ["hookimpl"],
     "names": ["find", "fold", "match", "one_line", "suggest"],
     "progress": ["track"],
-    "contracts": ["Chunk", "Document", "Features", "Location"],
+    "contracts": ["Analysed", "Chunk", "Document", "Features", "Location"],
     "cli.output": ["note", "print_rows", "printable"],
     "cli.commands": [
         "DEFAULT_STUDY", "Commands", "DbOption", "Format", "FormatOption", "RunOption",

@@ -16,6 +16,7 @@ from gradpath.cli.job import print_summary
 from gradpath.cli.output import note, print_rows, printable, spreadsheet_safe
 from gradpath.contracts import (
     Adviser,
+    Analysed,
     Analysis,
     Chunk,
     Classifier,
@@ -62,6 +63,7 @@ __all__ = [
     "OPTED_OUT",
     "PLACED",
     "Adviser",
+    "Analysed",
     "Analysis",
     "Chunk",
     "Classifier",

@@ -6,10 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from gradpath.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.evaluation import Evaluation, evaluate
 from gradpath.models import Context, Split
+from gradpath.names import find
 from gradpath.relations import Relations
+from gradpath.store import StoredRun
 
 
 def compare(
@@ -47,6 +50,28 @@ def compare(
                 | _verdict(other, result)
             )
     return rows if "majority" in names else [*rows, _row(result.majority, recall)]
+
+
+def score_stored(run: StoredRun, dataset: Dataset, recall: bool = False) -> list[dict[str, Any]]:
+    """How an earlier run's forecasts did, beside the base rates that were known at the time."""
+    known = pd.concat([dataset.students.by_role("outcome").dropna().astype("str"), dataset.hidden])
+    forecasts = run.forecasts()
+    outcome = known[known.index.isin(forecasts.index)]
+    if outcome.empty:
+        raise GradpathError(
+            f"None of run {run.id}'s students has an outcome in {dataset.study.path}'s files yet."
+        )
+    outcome = outcome.map(lambda name: find(name, forecasts.columns) or name)
+    outcomes = sorted({*forecasts.columns, *outcome})
+    rates = pd.DataFrame(run.summary["base_rates"], index=outcome.index)
+    # An outcome that no graduate had was given no chance, which costs both alike.
+    given, rates = (
+        f.reindex(outcome.index).reindex(columns=outcomes, fill_value=1e-6)
+        for f in (forecasts, rates)
+    )
+    held_out = f"run {run.id}: {len(outcome):,} of {len(forecasts):,} known"
+    result = Evaluation(run.record["classifier"], outcome, given, rates, held_out)
+    return [_row(result, recall), _row(result.majority, recall)]
 
 
 def _row(result: Evaluation, recall: bool) -> dict[str, Any]:

@@ -93,9 +93,24 @@ class Classifier(Protocol):
     def predict_proba(self, X: pd.DataFrame) -> Any: ...
 
 
+@dataclass
+class Analysed:
+    """An analysis's result as plain data. A report shows all of it, so hide small groups here."""
+
+    title: str
+    findings: list[str] = field(default_factory=list)
+    """Whole sentences, the most important first."""
+    tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """Rows by title, the main table first."""
+    figures: list[dict[str, Any]] = field(default_factory=list)
+    """Each has a `title` and a `kind`: "bars", "heat" or "svg"."""
+
+
 class Analysis(Protocol):
-    def analyze(self, run: Run) -> Any:
-        """Return JSON, which is stored as an artifact under the plugin's name."""
+    """One that sets `needs_model = False` may be given a `Dataset` in place of a `Run`."""
+
+    def analyze(self, run: Any) -> Analysed:
+        """Raise GradpathError where the study has nothing to analyse in this way."""
 
 
 class Adviser(Protocol):

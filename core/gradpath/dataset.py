@@ -32,7 +32,7 @@ class Dataset:
     accounts: list[Account]
     rehearsal: bool
     hidden: pd.Series
-    """The outcomes that a rehearsal hides."""
+    """The outcomes of current students: all in a rehearsal, else any early answers."""
     confirmed: bool
     question: str | None
     notices: list[str] = field(default_factory=list)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from gradpath.rules import Condition
 
-LetterSection = Literal["opening", "outlook", "peers", "steps"]
+LetterSection = Literal["opening", "outlook", "strengths", "peers", "steps"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Finding:
     """What it says of the student's own record."""
     from_model: bool = False
     """Whether it rests on a forecast or a mined rule."""
+    particular: bool = True
+    """False for what is said to everyone alike."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
     """For `gradpath why`. The student is not shown it."""
 

@@ -17,7 +17,7 @@ from gradpath.names import one_line
 from gradpath.study import Study
 from gradpath.templating import Templates
 
-_MARKS = {"# ": "heading", "- ": "steps", "! ": "stamp"}
+_MARKS = {"# ": "heading", "- ": "steps", "! ": "stamp", "^ ": "letterhead"}
 _SHIELD = "\u2060"
 
 
@@ -27,7 +27,7 @@ class Letter:
     status: str
     subject: str
     parts: list[dict[str, Any]]
-    """In order: each with a `kind` (stamp, heading, paragraph or steps) and its `lines`."""
+    """In order: each with a `kind` (such as heading, paragraph or steps) and its `lines`."""
 
     @property
     def text(self) -> str:
@@ -47,7 +47,13 @@ class LetterWriter:
     def __init__(self, templates: Templates, study: Study, rehearsal: bool) -> None:
         self.templates, self.rehearsal = templates, rehearsal
         spec = study.settings.study
-        self.study = {"name": _plain(spec.name), "contact": spec.contact and _plain(spec.contact)}
+        self.study: dict[str, Any] = {
+            "name": _plain(spec.name),
+            "contact": spec.contact and _plain(spec.contact),
+        }
+        for key in ("letterhead", "signature"):
+            lines = getattr(study.settings.letters, key).splitlines()
+            self.study[key] = [_plain(line) for line in lines if line.strip()]
         self._worded: dict[tuple[str, str], str] = {}
 
     def word(self, finding: Finding) -> str:

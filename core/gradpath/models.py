@@ -56,13 +56,18 @@ class Context:
 
     def splits(self, outcome: pd.Series) -> list[Split]:
         """Ids to train and to test on: the latest cohort where there are cohorts, else folds."""
-        from sklearn.model_selection import StratifiedKFold
-
         ids, cohort = outcome.index, self.roster["cohort"][outcome.index]
         if cohort.nunique() > 1:
             latest = cohort == cohort.max()
             if min(latest.sum(), (~latest).sum()) >= LEAST_HELD_OUT_COHORT:
                 return [(ids[~latest], ids[latest])]
+        return self.folds(outcome)
+
+    def folds(self, outcome: pd.Series) -> list[Split]:
+        """Seeded, stratified folds over the graduates in the file's order."""
+        from sklearn.model_selection import StratifiedKFold
+
+        ids = outcome.index
         if outcome.value_counts().max() < FOLDS:
             raise GradpathError(
                 f"{self.study.path}: {len(outcome)} graduates are too few to test a model on. "

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from gradpath.dataset import Dataset, load_dataset
 from gradpath.errors import GradpathError
@@ -15,7 +15,7 @@ from gradpath.progress import track
 from gradpath.promises import Promises
 from gradpath.recording import Findings, records_of
 from gradpath.rules import OfficeRule, load_rules
-from gradpath.standing import mostly_missing
+from gradpath.standing import mostly_missing, unlike_any_graduate
 from gradpath.store import Store, StoredRun, default_database
 from gradpath.students import OPTED_OUT, PLACED
 from gradpath.study import Study, load_study
@@ -37,8 +37,7 @@ def run(
     _refuse_no_current(dataset)
     rules, writer = check_letters(dataset)
     trained = _train(dataset, classifier or study.settings.model.classifier, rules)
-    for name in dataset.plugins.names("analysis"):
-        trained.artifacts[name] = trained.context.make("analysis", name).analyze(trained)
+    trained.artifacts["analyses"] = _analyse(trained)
     findings, withheld = _advise(replace(trained, students=trained.students.without("protected")))
     names = trained.students.by_role("name").dropna().to_dict()
     letters = [
@@ -85,10 +84,14 @@ def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
     for _ in track([model], f"Training {classifier}"):
         model.fit(students.inputs.loc[students.graduates], students.outcome)
     forecasts = model.forecast(students.inputs.loc[students.current], students.outcomes)
-    forecasts = forecasts[~mostly_missing(students)[students.current]]
     notices = list(dataset.notices)
-    if unknown := len(students.current) - len(forecasts):
-        notices.append(f"Students with no forecast, as most of the record is missing: {unknown:,}.")
+    for reason, who in {
+        "most of the record is missing": mostly_missing(students),
+        "the record is unlike any graduate's": unlike_any_graduate(students),
+    }.items():
+        if count := who[forecasts.index].sum():
+            notices.append(f"Students with no forecast, since {reason}: {count:,}.")
+            forecasts = forecasts[~who[forecasts.index]]
     if not evaluation.beats_base_rates:
         notices.append(
             f"{classifier} did not beat the base rates on held-out graduates, "
@@ -105,6 +108,17 @@ def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
     return Run(
         dataset.study, students, context, model, evaluation, forecasts, rules, artifacts, notices
     )
+
+
+def _analyse(run: Run) -> dict[str, dict[str, Any]]:
+    results = {}
+    for name in track(run.context.plugins.names("analysis"), "Analysing"):
+        analysis = run.context.make("analysis", name)
+        try:
+            results[name] = vars(analysis.analyze(run))
+        except GradpathError as reason:  # Such as a regression where there is no pay.
+            results[name] = {"skipped": str(reason)}
+    return results
 
 
 def _advise(run: Run) -> tuple[Findings, Counter[str]]:

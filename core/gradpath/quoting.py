@@ -12,6 +12,7 @@ from gradpath.students import Students
 
 _WORDS = re.compile(r"[^\W\d_]{3,}|[\u3400-\u9fff]")
 _SHORT_ANSWERS = {"no", "sí", "si", "ja"}
+_YES = {"yes", "sí", "si", "ja", "true", "是", "有"}
 _NOTHING = {"no", "none", "false", "not", "never", "否", "无", "没有"}
 
 
@@ -49,6 +50,10 @@ class Quoting:
         # The steps of an order that the office wrote out, such as A to E, are its own words.
         is_ordered = self.students.frame[column].cat.ordered
         return None if is_bare_code(value) and not is_ordered else value
+
+    def is_yes(self, column: str, value: str) -> bool:
+        """Whether the column's label alone says it, as with "work experience"."""
+        return fold(self.value_label(column, value) or "") in _YES
 
     def direction(self, column: str) -> int:
         """1 where more is a strength, -1 where less is, and 0 where that is not known."""

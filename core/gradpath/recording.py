@@ -22,7 +22,7 @@ def _summary(
 ) -> dict[str, Any]:
     scores = [run.evaluation, run.evaluation.majority]
     hidden = dataset.hidden[dataset.hidden.index.isin(run.forecasts.index)]
-    if len(hidden):
+    if dataset.rehearsal and len(hidden):
         outcomes = sorted({*run.students.outcomes, *hidden})
         rates = base_rates(run.students.outcome, hidden.index, outcomes)
         forecasts = run.model.forecast(run.students.inputs.loc[hidden.index], outcomes)
@@ -33,6 +33,10 @@ def _summary(
         for s, own in findings.items()
     }
     reached = Counter(rule for rules in ruled.values() for rule in rules)
+    # Each part of the record that a finding quotes is one thing said.
+    particulars = [
+        sum(len(f.quotes) or 1 for _, f in own if f.particular) for own in findings.values()
+    ]
     return {
         "standing": run.students.standing.value_counts().to_dict(),
         "accounts": [account.summary() for account in dataset.accounts],
@@ -40,7 +44,10 @@ def _summary(
         "letters": len(findings),
         "needs_support": int(run.needs_support.sum()),
         "reached": {rule.name: 0 for rule in run.rules} | dict(reached.most_common()),
-        "unreached": [student for student, rules in ruled.items() if not rules],
+        "unreached": sum(not rules for rules in ruled.values()),
+        "nothing_particular": particulars.count(0),
+        "two_or_more_particulars": sum(count >= 2 for count in particulars),
+        "base_rates": run.students.outcome.value_counts(normalize=True).to_dict(),
         "withheld": dict(withheld),
         "notices": [*run.notices, *dataset.plugins.failures.values()],
     }
@@ -58,6 +65,7 @@ def records_of(
     study, students, spec = run.study, run.students, run.study.settings.study
     people = pd.DataFrame({role: students.by_role(role) for role in ("name", "email")})
     people = people.loc[students.current].assign(needs_support=run.needs_support)
+    people["reached"] = [any("rule" in f.evidence for _, f in own) for own in findings.values()]
     people = people.astype(object).where(people.notna(), None)
     inputs = {account.address: account.digest for account in dataset.accounts}
     return {
@@ -100,6 +108,11 @@ def records_of(
             for position, (adviser, finding) in enumerate(own)
         ],
         "letters": [vars(letter) | {"text": letter.text} for letter in letters],
+        "notes": [
+            {"student": student, "name": name, "content": content}
+            for name, notes in run.notes.items()
+            for student, content in notes.items()
+        ],
         "artifacts": [{"name": name, "content": value} for name, value in run.artifacts.items()],
     }
 

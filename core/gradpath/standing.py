@@ -28,7 +28,7 @@ _REHEARSED_SHARE = 0.2
 class Standing:
     students: Students
     hidden: pd.Series
-    """The outcomes that a rehearsal hides."""
+    """The outcomes of current students: all in a rehearsal, else any early answers."""
     studying: pd.Index
     """Everyone who is really still studying, even in a rehearsal."""
     confirmed: bool
@@ -58,7 +58,7 @@ def settle_standing(
     frame = students.frame.copy()
     for name in students.having(*AFTER_LEAVING):
         frame[name] = frame[name].where(standing == GRADUATE)
-    hidden = outcome[current & answered & rehearse].astype("str")
+    hidden = outcome[current & answered].astype("str")
     return Standing(
         replace(students, frame=frame, standing=standing), hidden, studying, confirmed, question
     )
@@ -72,6 +72,21 @@ def mostly_missing(students: Students) -> pd.Series:
         present.groupby([roster["cohort"], roster["group"]], dropna=False).transform("mean") >= 0.5
     )
     return (usual & ~present).sum(axis=1) > usual.sum(axis=1) / 2
+
+
+def unlike_any_graduate(students: Students) -> pd.Series:
+    """Who has a number far beyond every graduate's, or a category from outside a settled set."""
+    unlike = pd.Series(False, index=students.frame.index)
+    for name, values in students.inputs.items():
+        past = values[students.graduates].dropna()
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            # Where some categories were seen just once, one more new one is no surprise.
+            if name == students.group_column or not (past.value_counts() == 1).any():
+                unlike |= values.notna() & ~values.isin(past.unique())
+        elif past.nunique() > 1:
+            margin = (past.max() - past.min()) / 2
+            unlike |= (values < past.min() - margin) | (values > past.max() + margin)
+    return unlike
 
 
 def set_sparse_aside(students: Students) -> Students:

@@ -171,6 +171,11 @@ class StoredRun:
         ids = pd.Index([row["student"] for row in rows], name="id")
         return pd.DataFrame([row["probabilities"] for row in rows], index=ids)
 
+    def notes(self, name: str) -> dict[str, Any]:
+        """What a plugin noted of single students under this name, by id."""
+        sql = "SELECT student, content FROM notes WHERE run = ? AND name = ? ORDER BY rowid"
+        return {row["student"]: row["content"] for row in self.store.query(sql, self.id, name)}
+
     def artifact(self, name: str) -> Any:
         """What a model, adviser or analysis left under this name, or None."""
         sql = "SELECT content FROM artifacts WHERE run = ? AND name = ?"

@@ -163,7 +163,7 @@ class ModelSpec(Section):
     """Tables under `[model]` are options, each for the plugin that it is named after."""
 
     model_config = ConfigDict(extra="allow")
-    classifier: str = "logistic"
+    classifier: str = "auto"
     rules: str = "c45"
     clusterer: str | None = None
     imputer: str = "bayesian-imputer"
@@ -185,6 +185,8 @@ class ModelSpec(Section):
 class LettersSpec(Section):
     rules: str | None = None
     templates: str | None = None
+    letterhead: str = ""
+    signature: str = ""
 
 
 class Settings(Section):

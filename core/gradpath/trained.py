@@ -24,11 +24,13 @@ class Run:
     model: Model
     evaluation: Evaluation
     forecasts: pd.DataFrame
-    """The model's probabilities for each current student whose record is not mostly missing."""
+    """The model's probabilities for each current student whose record can be compared."""
     rules: list[OfficeRule]
     artifacts: dict[str, Any] = field(default_factory=dict)
-    """JSON to store with the run, by name. Plugins may add to it, and to `notices`."""
+    """JSON to store with the run, by name, which names no student. Plugins may add to it."""
     notices: list[str] = field(default_factory=list)
+    notes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """JSON about single current students, by name and then by id. It is erased with them."""
 
     @cached_property
     def outlooks(self) -> pd.DataFrame:

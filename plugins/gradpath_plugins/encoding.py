@@ -30,10 +30,11 @@ class Encoder:
     """Standardises numbers and spreads categories over columns of 0 and 1.
 
     A gap takes the training mean. With `flag_gaps`, it also sets a column of its own.
+    With `bends`, a number also gets a ramp that starts at each of those quantiles.
     """
 
-    def __init__(self, flag_gaps: bool = False) -> None:
-        self.flag_gaps = flag_gaps
+    def __init__(self, flag_gaps: bool = False, bends: tuple[float, ...] = ()) -> None:
+        self.flag_gaps, self.bends = flag_gaps, bends
 
     def fit(self, X: pd.DataFrame) -> Self:
         self.columns = list(X.columns)
@@ -46,6 +47,11 @@ class Encoder:
             else:
                 shares = column.value_counts(normalize=True, sort=False)
                 self.shares[name] = shares[shares > 0].nlargest(_MOST_CATEGORIES)
+        self.knots = {
+            name: (X[name].quantile(list(self.bends)).unique() - mean) / spread
+            for name, (mean, spread) in self.scales.items()
+            if self.bends and X[name].nunique() > 3
+        }
         self.flagged = [name for name in X if self.flag_gaps and X[name].isna().sum() >= 5]
         return self
 
@@ -56,6 +62,8 @@ class Encoder:
                 mean, spread = self.scales[name]
                 scores = (X[name].to_numpy(float, na_value=np.nan) - mean) / spread
                 blocks.append(np.nan_to_num(scores).clip(-_FURTHEST, _FURTHEST)[:, None])
+                if name in self.knots:
+                    blocks.append(np.maximum(blocks[-1] - self.knots[name], 0))
             else:
                 shares = self.shares[name]
                 rows = np.vstack([np.eye(len(shares)), shares.to_numpy()])
@@ -73,8 +81,11 @@ class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def estimator(self, rows: int) -> Any:
         raise NotImplementedError
 
+    def encoder(self) -> Encoder:
+        return Encoder(flag_gaps=self.takes_gaps)
+
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
-        self.encoder_ = Encoder(flag_gaps=self.takes_gaps).fit(X)
+        self.encoder_ = self.encoder().fit(X)
         # NumPy's and SciPy's thread pools fight over the cores, which is slower than using one.
         with threadpool_limits(1), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # Held-out scores are the judge.

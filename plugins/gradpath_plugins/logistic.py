@@ -1,4 +1,4 @@
-"""Multinomial logistic regression."""
+"""Multinomial logistic regression: plain, and with a curve for each number."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from pydantic import PositiveFloat
 from sklearn.linear_model import LogisticRegression
 
 import gradpath
-from gradpath_plugins.encoding import EncodedClassifier
+from gradpath_plugins.encoding import EncodedClassifier, Encoder
 
 
 class LogisticClassifier(EncodedClassifier):
@@ -14,9 +14,21 @@ class LogisticClassifier(EncodedClassifier):
         self.penalty = penalty
 
     def estimator(self, rows: int) -> Any:
-        return LogisticRegression(C=1 / self.penalty, max_iter=2_000)
+        return LogisticRegression(C=1 / self.penalty, max_iter=500)
+
+
+class AdditiveClassifier(LogisticClassifier):
+    """Each number's effect may bend, and a gap has an effect of its own."""
+
+    takes_gaps = True
+
+    def __init__(self, penalty: PositiveFloat = 5.0) -> None:
+        self.penalty = penalty
+
+    def encoder(self) -> Encoder:
+        return Encoder(flag_gaps=True, bends=(0.2, 0.5, 0.8))
 
 
 @gradpath.hookimpl
 def gradpath_classifiers() -> dict[str, Any]:
-    return {"logistic": LogisticClassifier}
+    return {"logistic": LogisticClassifier, "additive": AdditiveClassifier}

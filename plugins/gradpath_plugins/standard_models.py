@@ -3,12 +3,18 @@
 from typing import Any
 
 from pydantic import PositiveFloat, PositiveInt
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 
 import gradpath
 from gradpath_plugins.encoding import EncodedClassifier
+
+_MOST_ROWS_A_TREE = 10_000
 
 
 class Neighbours(EncodedClassifier):
@@ -41,15 +47,25 @@ class Forest(EncodedClassifier):
     takes_gaps = counts_votes = True
 
     def __init__(
-        self, trees: PositiveInt = 200, min_cases: PositiveInt | None = None, random_state: int = 0
+        self,
+        trees: PositiveInt = 200,
+        min_cases: PositiveInt | None = None,
+        extra: bool = False,
+        random_state: int = 0,
     ) -> None:
-        self.trees, self.min_cases, self.random_state = trees, min_cases, random_state
+        self.trees, self.min_cases = trees, min_cases
+        self.extra, self.random_state = extra, random_state
 
     def estimator(self, rows: int) -> Any:
-        return RandomForestClassifier(
-            self.trees, min_samples_leaf=self.min_cases or max(2, rows // 1_200),
-            max_samples=min(rows, 10_000), random_state=self.random_state,
-        )  # fmt: skip
+        shared = {
+            "min_samples_leaf": self.min_cases or max(2, min(rows, _MOST_ROWS_A_TREE) // 1_000),
+            "bootstrap": not self.extra or rows > _MOST_ROWS_A_TREE,
+            "max_samples": _MOST_ROWS_A_TREE if rows > _MOST_ROWS_A_TREE else None,
+            "random_state": self.random_state,
+        }
+        if self.extra:
+            return ExtraTreesClassifier(self.trees, max_features=0.3, **shared)
+        return RandomForestClassifier(self.trees, **shared)
 
 
 class Boosting(EncodedClassifier):

@@ -12,6 +12,7 @@ from gradpath.cli.commands import (
     Format,
     FormatOption,
     StudyOption,
+    open_store,
 )
 from gradpath.cli.output import note, print_rows
 
@@ -60,11 +61,15 @@ def print_summary(stored: "StoredRun") -> None:
     if reached := list(summary["reached"].items()):
         print()
         print_rows({"reached": count, "rule": rule} for rule, count in reached)
-    unreached = summary["unreached"]
-    examples = ", ".join(map(repr, unreached[:_LISTED])) + ", …" * (len(unreached) > _LISTED)
-    print(f"\nReached by no rule: {len(unreached):,}" + f" ({examples})" * bool(unreached))
+    unreached = [row["student"] for row in stored.rows("students") if not row["reached"]]
+    examples = f" ({', '.join(map(repr, unreached[:_LISTED]))})" if unreached else ""
     if len(unreached) > _LISTED:
-        print("`gradpath letters list --unreached` lists them all.")
+        examples = f"{examples[:-1]}, …; `gradpath letters list --unreached` lists them all)"
+    print(f"\nReached by no rule: {len(unreached):,}{examples}")
+    print(
+        "Letters that say two or more things particular to their student: "
+        f"{summary['two_or_more_particulars']:,}; that say none: {summary['nothing_particular']:,}"
+    )
     for reason, count in summary["withheld"].items():
         print(f"Findings withheld from {reason}: {count:,}")
     kind = "rehearsal" if stored.record["rehearsal"] else "draft"
@@ -84,16 +89,25 @@ def evaluate(
     split: Annotated[
         Split, typer.Option(help="paper is a random 70/10/20, which flatters relations.")
     ] = Split.default,
+    run: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Score this run's forecasts on the outcomes now in the files."
+        ),
+    ] = None,
     recall: Annotated[bool, typer.Option("--recall", help="Add each outcome's recall.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Score classifiers on held-out graduates, beside the majority guess."""
-    from gradpath.comparison import compare
+    from gradpath.comparison import compare, score_stored
     from gradpath.dataset import load_dataset
     from gradpath.models import Context
     from gradpath.study import load_study
 
     dataset = load_dataset(load_study(study))
+    if run is not None:
+        print_rows(score_stored(open_store(study, db).run(run), dataset, recall), format)
+        return
     for notice in dataset.notices:
         note(f"Note: {notice}")
     names = list(dict.fromkeys(classifier or [dataset.study.settings.model.classifier]))

@@ -42,7 +42,7 @@ def list_letters(
     stored = find_run(study, db, run)
     rows = stored.rows("letters", columns="student AS id, status")
     if unreached:
-        wanted = set(stored.summary["unreached"])
+        wanted = {row["student"] for row in stored.rows("students") if not row["reached"]}
         rows = [row for row in rows if row["id"] in wanted]
     print_rows(rows, format, ["id", "status"])
 

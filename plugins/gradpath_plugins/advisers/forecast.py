@@ -23,29 +23,39 @@ def in_tenths(chances: Mapping[str, float]) -> dict[str, int]:
     return tenths
 
 
+def told_tenths(run: gradpath.Run) -> dict[str, dict[str, int]]:
+    """For each student whose forecast can be put into words, the outcomes to name."""
+    students, least = run.students, run.study.settings.study.min_group
+    sizes = students.outcome.value_counts()
+    hoped_for = [name for name in students.outcomes if name not in students.adverse]
+    named = [name for name in hoped_for if run.quoting.outcome_label(name) and sizes[name] >= least]
+    told = {}
+    for student, chances in run.outlooks.to_dict("index").items():
+        tenths = in_tenths({name: chances[name] for name in named})
+        # Naming only lesser outcomes would mislead.
+        if max(hoped_for, key=chances.__getitem__) in tenths:
+            told[str(student)] = tenths
+    return told
+
+
 class ForecastAdviser:
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
         students = run.students
         sizes = students.outcome.value_counts().to_dict()
-        hoped_for = [name for name in students.outcomes if name not in students.adverse]
-        labels = {name: run.quoting.outcome_label(name) for name in hoped_for}
-        if codes := [name for name, label in labels.items() if label is None]:
+        labels = {name: run.quoting.outcome_label(name) for name in students.outcomes}
+        if codes := [name for name in labels if not labels[name] and name not in students.adverse]:
             run.notices.append(
                 f"Letters cannot name the outcomes {codes}. Give them outcome.labels."
             )
-        least = run.study.settings.study.min_group
-        named = [name for name in hoped_for if labels[name] and sizes[name] >= least]
-        for student, chances in run.outlooks.to_dict("index").items():
-            tenths = in_tenths({name: chances[name] for name in named})
-            # Naming only lesser outcomes would mislead.
-            if not tenths or max(hoped_for, key=chances.__getitem__) not in tenths:
-                continue
+        forecasts = run.outlooks.to_dict("index")
+        for student, tenths in told_tenths(run).items():
+            chances = forecasts[student]
             outcomes = [
                 {"label": labels[name], "tenths": share, "or_more": chances[name] >= 0.95}
                 for name, share in tenths.items()
             ]
             yield gradpath.Finding(
-                str(student), "forecast", "findings/forecast.txt", {"outcomes": outcomes},
+                student, "forecast", "findings/forecast.txt", {"outcomes": outcomes},
                 section="outlook", figure="estimate", group_size=min(sizes[n] for n in tenths),
                 shares=tuple((share, 10) for share in tenths.values()), from_model=True,
                 evidence={"model": run.model.name, "forecast": chances, "tenths": tenths},

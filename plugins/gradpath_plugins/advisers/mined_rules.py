@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 import gradpath
+from gradpath_plugins.advisers.effects import contrary_columns
 from gradpath_plugins.mining.counting import wilson
 from gradpath_plugins.mining.miner import MinedRule, Miner, grow_tree
 
@@ -19,7 +20,12 @@ class MinedRulesAdviser:
         run.artifacts["tree"] = grow_tree(run.context, students.inputs, students.outcome)
         run.artifacts["rules"] = [rule.as_row(run.quoting) for rule in rules]
         waiting = run.outlooks
-        quotable = (rule for rule in rules if rule.for_letters)
+        contrary = contrary_columns(run)
+        quotable = (
+            r
+            for r in rules
+            if r.for_letters and contrary.isdisjoint(c.column for c in r.conditions)
+        )
         for rule in sorted(quotable, key=lambda rule: -wilson(rule.right, rule.covered)[0]):
             if waiting.empty:
                 break

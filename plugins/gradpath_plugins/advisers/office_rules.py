@@ -20,6 +20,7 @@ class OfficeRulesAdviser:
                     student, f"office: {rule.topic}", "findings/office-rule.txt", {"say": rule.say},
                     section="steps" if rule.outcome is None else "outlook",
                     priority=rule.priority, group_size=graduates,
+                    particular=bool(rule.columns) or rule.when.uses_forecast,
                     evidence={"rule": rule.name, "when": rule.when.text, "record": record},
                 )  # fmt: skip
 

@@ -21,7 +21,7 @@ class OpeningAdviser:
         for student in run.forecasts.index:
             yield gradpath.Finding(
                 student, "opening", "findings/opening.txt", values, section="opening",
-                figure="count", group_size=compared, evidence=evidence,
+                figure="count", group_size=compared, particular=False, evidence=evidence,
             )  # fmt: skip
 
 

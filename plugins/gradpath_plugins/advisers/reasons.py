@@ -1,0 +1,104 @@
+"""What counts in a student's forecast; or, where no forecast is told, what they can build on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+import gradpath
+from gradpath_plugins.advisers.effects import contrary_columns
+from gradpath_plugins.advisers.forecast import told_tenths
+from gradpath_plugins.advisers.influence import influence, strongest
+
+_MOST = 3
+_LEAST_LOG_ODDS = 0.1
+
+
+@dataclass(frozen=True)
+class _Strengths:
+    """The current students for whom one column is fit to quote."""
+
+    conditions: pd.Series
+    standing: pd.Series
+    """The share of graduates who had less of it. It is empty for a plain fact, such as a major."""
+
+
+class ReasonsAdviser:
+    def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
+        students = run.students
+        strengths = {name: _strengths(run, name) for name in run.quoting.columns}
+        records = students.record(students.current, list(strengths))
+        conditions = {name: own.conditions.to_dict() for name, own in strengths.items()}
+
+        def quoted(student: str, names: Iterable[str]) -> tuple[list[Any], tuple[Any, ...]]:
+            words = [_words(run.quoting, name, records[student][name]) for name in names]
+            return words, tuple(conditions[name][student] for name in names)
+
+        told = {student: next(iter(tenths)) for student, tenths in told_tenths(run).items()}
+        likeliest = pd.Series(told, dtype=pd.CategoricalDtype(students.outcomes))
+        meant = pd.get_dummies(
+            likeliest[~likeliest.index.isin(run.needs_support[run.needs_support].index)]
+        )
+        weights = {
+            name: influence(run, name, meant[meant.index.isin(strengths[name].conditions.index)])
+            for name in gradpath.track(
+                sorted(strengths.keys() - contrary_columns(run)), "Finding reasons"
+            )
+        }
+        reasons = strongest(weights, _LEAST_LOG_ODDS, _MOST)
+        for student, own in reasons.items():
+            words, quotes = quoted(student, own)
+            values = {"parts": words, "outcome": run.quoting.outcome_label(told[student])}
+            yield gradpath.Finding(
+                student, "reasons", "findings/reasons.txt", values, section="outlook",
+                quotes=quotes, from_model=True,
+                evidence={"model": run.model.name, "log odds added": own},
+            )  # fmt: skip
+        standings = {name: own.standing for name, own in strengths.items()}
+        for student, own in strongest(standings, 0, _MOST).items():
+            if student not in reasons:
+                words, quotes = quoted(student, own)
+                yield gradpath.Finding(
+                    student, "strengths", "findings/strengths.txt", {"parts": words},
+                    section="strengths", quotes=quotes, evidence={"share of graduates behind": own},
+                )  # fmt: skip
+
+
+def _strengths(run: gradpath.Run, name: str) -> _Strengths:
+    students, quoting = run.students, run.quoting
+    values, direction = students.inputs[name], quoting.direction(name)
+    past, now = values[students.graduates].dropna(), values[students.current].dropna()
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        options = [gradpath.Condition(name, "in", (value,)) for value in values.cat.categories]
+        past, now = past.cat.codes, now.cat.codes
+        conditions = pd.Series([options[code] for code in now], now.index, dtype=object)
+    else:
+        options = [gradpath.Condition(name, ">" if direction > 0 else "<", float(past.median()))]
+        conditions = pd.Series([options[0]] * len(now), now.index, dtype=object)
+    fit = pd.Series(False, now.index)
+    for option in filter(quoting.is_fit, options):
+        fit |= quoting.true_of(option)[now.index]
+    if direction:
+        in_order = (direction * past).sort_values()
+        standing = pd.Series(in_order.searchsorted(direction * now) / len(past), now.index)
+        # A middle level is a strength only where few graduates went higher.
+        fit &= in_order.searchsorted(direction * now, "right") / len(past) > 0.5
+    elif students.columns[name].improve:
+        standing = 1 - now.map(past.value_counts(normalize=True)).fillna(0)
+    else:
+        standing = pd.Series(index=now.index, dtype=float)
+    return _Strengths(conditions[fit], standing[fit].dropna())
+
+
+def _words(quoting: gradpath.Quoting, name: str, value: Any) -> dict[str, Any]:
+    if isinstance(value, str):
+        value = None if quoting.is_yes(name, value) else quoting.value_label(name, value)
+    else:
+        value = round(value, 2)
+    return {"label": quoting.students.columns[name].label, "value": value}
+
+
+@gradpath.hookimpl
+def gradpath_advisers() -> dict[str, Any]:
+    return {"reasons": ReasonsAdviser}

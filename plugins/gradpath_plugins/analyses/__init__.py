@@ -1,0 +1,1 @@
+"""The built-in analyses, and the command that shows them."""

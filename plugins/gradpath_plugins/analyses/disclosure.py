@@ -1,0 +1,51 @@
+"""Keeping small groups from being shown, or worked out from a total."""
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import null_space
+
+POOLED = "(others)"
+UNKNOWN = "(not recorded)"
+
+
+def pooled(groups: pd.Series, least: int) -> pd.Series:
+    """The groups as text, with the smallest pooled until the pool is not small either."""
+    named = groups.astype("str").fillna(UNKNOWN)
+    sizes = named.value_counts().sort_index().sort_values(kind="stable")
+    small = int((sizes < least).sum())
+    if small and sizes.iloc[:small].sum() < least:
+        small += 1
+    return named.mask(named.isin(sizes.index[:small]), POOLED)
+
+
+def hidden_in_list(counts: pd.Series, least: int) -> pd.Series:
+    """Which counts to hide where their total is shown."""
+    hidden = counts.between(1, least - 1)
+    for label in counts[~hidden & (counts > 0)].sort_values(kind="stable").index:
+        if hidden.any() and (hidden.sum() == 1 or counts[hidden].sum() < least):
+            hidden[label] = True
+    return hidden
+
+
+def hidden_in_table(table: pd.DataFrame, least: int) -> pd.DataFrame:
+    """Which counts to hide where the rows' and the columns' totals are shown."""
+    counts = table.to_numpy()
+    hidden = (counts > 0) & (counts < least)
+    while hidden.any():
+        rows, columns = np.nonzero(hidden)
+        totals = np.vstack([np.eye(len(counts))[rows].T, np.eye(counts.shape[1])[columns].T])
+        # A count follows from the totals unless some change to the hidden ones moves it.
+        follows = np.abs(null_space(totals)).sum(axis=1) < 1e-9
+        if not follows.any():
+            break
+        beside = np.zeros_like(hidden)
+        row, column = rows[follows][0], columns[follows][0]
+        beside[row] = hidden[row].sum() == 1 or hidden[:, column].sum() > 1
+        beside[:, column] |= hidden[:, column].sum() == 1
+        choices = next((some for some in (beside & ~hidden, ~hidden) if some.any()), None)
+        if choices is None:
+            break
+        # A zero is the last resort, since hiding one protects little.
+        cost = np.where(choices, np.where(counts > 0, counts, counts.max() + 1), np.inf)
+        hidden.flat[cost.argmin()] = True
+    return pd.DataFrame(hidden, table.index, table.columns)

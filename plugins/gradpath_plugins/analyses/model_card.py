@@ -1,0 +1,202 @@
+"""The model card: how far a run's forecasts can be trusted, and for whom."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import gradpath
+from gradpath_plugins.analyses.contingency import ChiSquare, banded, counts_of
+from gradpath_plugins.analyses.disclosure import hidden_in_list
+from gradpath_plugins.analyses.outcomes import outcome_rows
+from gradpath_plugins.mining.counting import wilson
+
+Rows = list[dict[str, Any]]
+_TOO_FEW = 30
+_STANDS_IN = 0.3
+_NOTABLE_DRIFT = 0.2
+
+
+def calibration_error(forecasts: pd.DataFrame, outcome: pd.Series) -> float:
+    """The mean gap between the top outcome's probability and how often it is right, in 10 bins."""
+    sure, right = forecasts.max(axis=1), forecasts.idxmax(axis=1) == outcome
+    return float((right - sure).groupby(_tenth(sure)).sum().abs().sum() / len(outcome))
+
+
+def _tenth(chances: pd.Series) -> pd.Series:
+    return (chances * 10).astype(int).clip(upper=9)
+
+
+class ModelCard:
+    def analyze(self, run: gradpath.Run) -> gradpath.Analysed:
+        evaluation, least = run.evaluation, run.study.settings.study.min_group
+        tables = {
+            "Scores on held-out graduates": _scores(evaluation),
+            "Calibration": _calibration(evaluation, least),
+            "Protected groups": _fairness(run, max(least, _TOO_FEW)),
+            "Inputs that stand in for a protected column": _proxies(run.students),
+            "Drift between graduates and current students": _drift(run.students, least),
+            "Models in the blend": run.artifacts.get("blend", []),
+        }
+        if len(run.students.surveyed) > max(least, run.students.by_role("outcome").count()):
+            tables["Survey response, with bounds on each rate"] = outcome_rows(run.students, least)
+        shown = [row for row in tables["Calibration"] if row["right"] is not None]
+        bars = {f"said {row['forecast']:.0%}": row["right"] for row in shown}
+        figures = [
+            {
+                "kind": "bars",
+                "title": "How often the likeliest outcome came true",
+                "values": bars,
+                "percent": True,
+            }
+        ]
+        return gradpath.Analysed(
+            "The model card", _findings(run, *list(tables.values())[2:5]), tables, figures
+        )
+
+
+def _scores(evaluation: gradpath.Evaluation) -> Rows:
+    rows = []
+    for result in (evaluation, evaluation.majority):
+        scores, size = result.scores(), len(result.outcome)
+        low, high = wilson(round(scores["accuracy"] * size), size)
+        margin = 1.96 * float(np.std(result.losses)) / size**0.5
+        rows.append(
+            {"classifier": result.classifier, "held_out": result.held_out, "students": size}
+            | {"accuracy": scores["accuracy"], "accuracy_low": low, "accuracy_high": high}
+            | {"log_loss": scores["log_loss"], "log_loss_low": scores["log_loss"] - margin}
+            | {"log_loss_high": scores["log_loss"] + margin, "macro_f1": scores["macro_f1"]}
+            | {"calibration_error": calibration_error(result.forecasts, result.outcome)}
+        )
+    return rows
+
+
+def _calibration(evaluation: gradpath.Evaluation, least: int) -> Rows:
+    sure = evaluation.forecasts.max(axis=1)
+    right = evaluation.forecasts.idxmax(axis=1) == evaluation.outcome
+    tenths = _tenth(sure)
+    hidden = hidden_in_list(tenths.value_counts(), least)
+    rows = []
+    for tenth in sorted(tenths.unique()):
+        own = tenths == tenth
+        figures = {
+            "students": int(own.sum()),
+            "forecast": sure[own].mean(),
+            "right": right[own].mean(),
+        }
+        rows.append(
+            {"bin": f"{10 * tenth}-{10 * tenth + 10}%"}
+            | (dict.fromkeys(figures) if hidden[tenth] else figures)
+        )
+    return rows
+
+
+def _fairness(run: gradpath.Run, least: int) -> Rows:
+    """No sizes are given, since a small group's would follow from the others'."""
+    forecasts, outcome, students = run.evaluation.forecasts, run.evaluation.outcome, run.students
+    wrong, adverse = forecasts.idxmax(axis=1) != outcome, outcome.isin(students.adverse)
+    risk = forecasts[list(students.adverse)].sum(axis=1)
+    marked = risk >= run.support_at
+    rows = []
+    for name in students.having("protected"):
+        groups = banded(students.frame[name][outcome.index], bands=3)
+        for group in groups.value_counts().head(20).loc[lambda sizes: sizes > 0].index:
+            own = groups == group
+            row = {"column": name, "group": gradpath.cell_text(group), "note": "too few"}
+            if own.sum() >= least:
+                low, high = wilson(int(wrong[own].sum()), int(own.sum()))
+                row |= {
+                    "note": "",
+                    "error_rate": wrong[own].mean(),
+                    "error_low": low,
+                    "error_high": high,
+                }
+                row["calibration_error"] = calibration_error(forecasts[own], outcome[own])
+                if students.adverse and min((own & adverse).sum(), (own & ~adverse).sum()) >= least:
+                    row |= {
+                        "adverse_forecast": risk[own].mean(),
+                        "adverse_seen": adverse[own].mean(),
+                    }
+                    row |= {
+                        "missed": 1 - marked[own & adverse].mean(),
+                        "false_alarms": marked[own & ~adverse].mean(),
+                    }
+                elif students.adverse:
+                    row["note"] = "too few for rates of support"
+            rows.append(row)
+    return rows
+
+
+def _strength(a: pd.Series, b: pd.Series) -> float:
+    counts = counts_of(a, b)
+    return ChiSquare(counts).cramers_v(beyond_chance=True) if min(counts.shape) > 1 else 0.0
+
+
+def _proxies(students: gradpath.Students) -> Rows:
+    inputs = {name: banded(values) for name, values in students.inputs.items()}
+    rows: Rows = []
+    for protected in students.having("protected"):
+        groups = banded(students.frame[protected])
+        for name, values in inputs.items():
+            if (strength := _strength(values, groups)) >= _STANDS_IN:
+                rows.append({"input": name, "protected": protected, "cramers_v": strength})
+    return sorted(rows, key=lambda row: -row["cramers_v"])
+
+
+def _drift(students: gradpath.Students, least: int) -> Rows:
+    """The share of current students who would have to change band to match the graduates."""
+    if len(students.current) < max(least, _TOO_FEW):
+        return []
+    rows: Rows = []
+    for name, values in students.inputs.items():
+        bands = banded(values).cat.codes
+        past, now = (
+            bands[ids].value_counts(normalize=True)
+            for ids in (students.graduates, students.current)
+        )
+        shift = past.sub(now, fill_value=0).abs().sum() / 2
+        by_chance = np.sqrt(past * (1 - past) / len(students.current)).sum()
+        rows.append(
+            {"input": name, "shift": shift, "notable": bool(shift > max(_NOTABLE_DRIFT, by_chance))}
+        )
+    return sorted(rows, key=lambda row: -row["shift"])[:20]
+
+
+def _findings(run: gradpath.Run, groups: Rows, proxies: Rows, drift: Rows) -> list[str]:
+    evaluation = run.evaluation
+    right, guess = (result.scores()["accuracy"] for result in (evaluation, evaluation.majority))
+    verdict = (
+        "Its probabilities beat the base rates by more than chance, so letters use them."
+        if evaluation.beats_base_rates
+        else "Its probabilities did not beat the base rates, so no letter uses them."
+    )
+    findings = [
+        f"On {len(evaluation.outcome):,} graduates it had not seen, the model named the right "
+        f"outcome for {right:.0%}, against {guess:.0%} for always guessing the commonest. {verdict}",
+        "It lowered the log loss by {:.3f} (95% interval {:.3f} to {:.3f}).".format(
+            *evaluation.gain_over(evaluation.majority)
+        ),
+    ]
+    for column in dict.fromkeys(row["column"] for row in groups):
+        rated = sorted(
+            (r for r in groups if r["column"] == column and "error_rate" in r),
+            key=lambda r: r["error_rate"],
+        )
+        if rated and rated[0]["error_high"] < rated[-1]["error_low"]:
+            findings.append(
+                "It is wrong more often where {column} is “{group}” ({error_rate:.0%}) ".format(
+                    **rated[-1]
+                )
+                + "than where it is “{group}” ({error_rate:.0%}).".format(**rated[0])
+            )
+    findings += [
+        f"The input {row['input']} partly stands in for {row['protected']}." for row in proxies[:3]
+    ]
+    if moved := [row["input"] for row in drift if row["notable"]]:
+        findings.append(f"Current students differ notably from graduates in: {', '.join(moved)}.")
+    return findings
+
+
+@gradpath.hookimpl
+def gradpath_analyses() -> dict[str, Any]:
+    return {"model-card": ModelCard}
