@@ -13,8 +13,8 @@ _LEAST_STEPS = 16  # In an epoch, so that a small table gets enough updates betw
 _WHOLE_GRAPH_STEPS = 8
 _LARGEST_BATCH = 512
 _LEAST_GAIN = 1e-4
-# With fewer rows the penalty would outweigh them, and shrink stacked layers to exactly nothing.
-_FULL_PENALTY_ROWS = 500
+# Below this the penalty stops growing: it would shrink stacked layers to nothing before they learn.
+_FULL_PENALTY_ROWS = 4_000
 
 
 class Pace(NamedTuple):

@@ -28,8 +28,8 @@ class TransformerLayer(nn.Module):
         attended = nn.functional.scaled_dot_product_attention(query, key, value)
         tokens = tokens + self.merge(attended.transpose(1, 2).flatten(2))
         hidden = torch.relu(self.widen(_normalised(tokens + self.places)))
-        tokens = tokens + self.narrow(hidden)
-        return tokens
+        encoded: Tensor = tokens + self.narrow(hidden)
+        return encoded
 
 
 def _normalised(tokens: Tensor) -> Tensor:
