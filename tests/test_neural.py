@@ -145,7 +145,7 @@ def test_a_second_layer_follows_a_path_across_families():
 def test_a_wide_record_is_averaged_along_its_leading_axes(campus, monkeypatch):
     monkeypatch.setattr(spe_network, "_MOST_AXES", 2)
     model = campus.fit(MODELS["spe-tnn"])
-    assert model.network_.embedding.walked_records.shape[2] == 2
+    assert model.network_.embedding.axes.shape[1] == 2
     assert campus.loss(model) < 0.4
 
 

@@ -105,6 +105,8 @@ class SpeNetwork(Network):
         if self.embedding:
             everyone = torch.arange(len(self.embedding.records), device=self.embed.weight.device)
             self.heard = self.embedding(self.embed, everyone)
+            # These hold most of the memory, and forecasts need none of them.
+            del self.embedding.walks, self.embedding.records, self.embedding.walked_records
 
 
 def _leading_axes(known: Tensor) -> Tensor:
