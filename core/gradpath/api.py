@@ -14,6 +14,7 @@ from gradpath.cli.commands import (
 )
 from gradpath.cli.job import print_summary
 from gradpath.cli.output import note, print_rows, printable, spreadsheet_safe
+from gradpath.config import configure
 from gradpath.contracts import (
     Adviser,
     Analysed,
@@ -32,7 +33,7 @@ from gradpath.contracts import (
 from gradpath.dataset import Dataset, load_dataset
 from gradpath.errors import GradpathError
 from gradpath.evaluation import Evaluation, evaluate
-from gradpath.exporting import write_documents
+from gradpath.exporting import generate, write_documents, write_private
 from gradpath.expressions import Expression, quote_name
 from gradpath.findings import Finding
 from gradpath.guards import leak_sign
@@ -105,10 +106,12 @@ __all__ = [
     "Transformer",
     "as_expression",
     "cell_text",
+    "configure",
     "evaluate",
     "find",
     "find_run",
     "fold",
+    "generate",
     "hookimpl",
     "is_bare_code",
     "leak_sign",
@@ -132,4 +135,5 @@ __all__ = [
     "suggest",
     "track",
     "write_documents",
+    "write_private",
 ]  # fmt: skip

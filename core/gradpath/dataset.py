@@ -8,6 +8,7 @@ from gradpath.config import configure
 from gradpath.errors import GradpathError
 from gradpath.guards import find_drift, leave_out_unfit
 from gradpath.names import find, match
+from gradpath.outcomes import settle_outcomes
 from gradpath.plugins import Plugins
 from gradpath.progress import track
 from gradpath.reading.accounts import Account
@@ -18,8 +19,6 @@ from gradpath.standing import set_sparse_aside, settle_standing
 from gradpath.students import OTHER, Students
 from gradpath.study import ColumnSpec, Study
 from gradpath.tables import Table
-
-MAX_OUTCOMES = 50
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,10 @@ def load_dataset(study: Study, rehearse: bool = False, plugins: Plugins | None =
     for name in study.settings.columns:
         match(name, [*students.columns, *study.settings.features], "column", study.at("columns"))
     columns = {n: register.improved(c, students.frame[n]) for n, c in students.columns.items()}
-    students = _with_outcome_names(replace(students, columns=columns), study)
-    standing = settle_standing(students, study, register.no_letters, rehearse)
-    _refuse_unlearnable(standing.students, study)
+    students = replace(students, columns=columns)
+    standing = settle_outcomes(
+        settle_standing(students, study, register.no_letters, rehearse), study
+    )
     where = study.at("students.keep")
     keep = [match(name, columns, "column", where) for name in study.settings.students.keep]
     students = set_sparse_aside(leave_out_unfit(standing.students, standing.studying, keep))
@@ -155,34 +155,3 @@ def _with_features(
     return replace(
         students, frame=pd.concat(frames, axis=1), columns=columns, filled=pd.concat(filled, axis=1)
     )
-
-
-def _with_outcome_names(students: Students, study: Study) -> Students:
-    spec, known = study.settings.outcome, students.by_role("outcome").dropna().unique()
-    if len(known) < 2:
-        return students
-    adverse = [match(name, known, "outcome", study.at("outcome.adverse")) for name in spec.adverse]
-    own_labels = students.columns[students.having("outcome")[0]].values
-    labels = {
-        match(name, known, "outcome", study.at("outcome.labels")): label
-        for name, label in (own_labels | spec.labels).items()
-    }
-    if len(set(adverse)) == len(known):
-        raise GradpathError(f"{study.at('outcome.adverse')}: every outcome is listed. List fewer.")
-    return replace(students, adverse=tuple(dict.fromkeys(adverse)), outcome_labels=labels)
-
-
-def _refuse_unlearnable(students: Students, study: Study) -> None:
-    where, outcomes = study.at("outcome.column"), students.outcomes
-    if not outcomes:
-        raise GradpathError(f"{where}: no graduate has an outcome, so there is nothing to learn.")
-    if len(outcomes) == 1:
-        raise GradpathError(
-            f"{where}: every graduate has the one outcome {outcomes[0]!r}, so there is nothing to "
-            "tell apart. Add graduates with other outcomes, or name another column."
-        )
-    if len(outcomes) > MAX_OUTCOMES:
-        raise GradpathError(
-            f"{where}: there are {len(outcomes):,} different outcomes, and the limit is "
-            f"{MAX_OUTCOMES}. Group them with `recode` under [columns], or name another column."
-        )

@@ -1,4 +1,4 @@
-"""Writing documents to a folder under safe names, readable by their owner alone."""
+"""Making documents, and writing them under safe names, readable by their owner alone."""
 
 import hashlib
 import os
@@ -6,11 +6,34 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from gradpath.config import configure
 from gradpath.contracts import Document
 from gradpath.errors import GradpathError
+from gradpath.plugins import Plugins
+from gradpath.store import StoredRun
+from gradpath.study import load_study
+from gradpath.templating import Templates
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 _LONGEST_STEM = 60
+
+
+def generate(form: str, run: StoredRun, study: Path) -> Iterable[Document]:
+    """A report generator's documents, with the study's plugins and templates if it is there."""
+    loaded = load_study(study) if study.is_file() else None
+    plugins = Plugins(study.parent if loaded else None)
+    options = loaded.settings.model.options.get(form, {}) if loaded else {}
+    generator = configure(plugins.get("report-generator", form, "--as"), options, f"model.{form}")
+    documents: Iterable[Document] = generator.generate(
+        run, Templates(plugins, loaded, run.record["language"])
+    )
+    return documents
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        path.chmod(0o600)  # It may have been there before, with wider rights.
+        file.write(content)
 
 
 def write_documents(documents: Iterable[Document], folder: Path) -> list[Path]:
@@ -26,8 +49,7 @@ def write_documents(documents: Iterable[Document], folder: Path) -> list[Path]:
                 stem += f"~{hashlib.sha256(document.stem.encode()).hexdigest()[:10]}"
             taken.add((stem + document.suffix).casefold())
             paths.append(folder / (stem + document.suffix))
-            with open(paths[-1], "wb", opener=lambda p, flags: os.open(p, flags, 0o600)) as file:
-                file.write(document.content)
+            write_private(paths[-1], document.content)
     except OSError as error:
         raise GradpathError(f"{error.filename}: {error.strerror}. Name another folder.") from None
     return paths

@@ -13,7 +13,7 @@ from gradpath.config import configure
 from gradpath.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.names import match
-from gradpath.plugins import Plugins
+from gradpath.plugins import HOOKS, Plugins
 from gradpath.relations import Relations
 from gradpath.study import Study
 
@@ -45,7 +45,7 @@ class Context:
             )
         known = [entry.name for entry in dataset.plugins.entries]
         for name in study.settings.model.options.keys() - set(known):
-            for kind in ("classifier", "clusterer", "preparer", "adviser", "analysis"):
+            for kind in HOOKS:
                 known += dataset.plugins.names(kind)
             match(name, known, "plugin", study.at("model"))
         return cls(students.inputs, dataset.relations, students.roster, study, dataset.plugins)

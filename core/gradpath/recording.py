@@ -41,6 +41,7 @@ def _summary(
         "standing": run.students.standing.value_counts().to_dict(),
         "accounts": [account.summary() for account in dataset.accounts],
         "scores": [evaluation.scores() for evaluation in scores],
+        "min_group": run.study.settings.study.min_group,
         "letters": len(findings),
         "needs_support": int(run.needs_support.sum()),
         "reached": {rule.name: 0 for rule in run.rules} | dict(reached.most_common()),

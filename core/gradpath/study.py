@@ -126,6 +126,7 @@ class OutcomeSpec(FileSpec):
     repeats: Repeats = "error"
     labels: dict[str, str] = {}
     adverse: Texts = []
+    grades: list[float] = []
     support_at: Annotated[float, Field(gt=0, le=1)] | None = None
     details: Texts = []
     salary: str | None = None
@@ -165,7 +166,7 @@ class ModelSpec(Section):
     model_config = ConfigDict(extra="allow")
     classifier: str = "auto"
     rules: str = "c45"
-    clusterer: str | None = None
+    clusterer: str = "msk"
     imputer: str = "bayesian-imputer"
     neighbours: str = "neighbour-means"
     transformers: Texts = []

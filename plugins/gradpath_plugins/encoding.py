@@ -52,6 +52,7 @@ class Encoder:
             for name, (mean, spread) in self.scales.items()
             if self.bends and X[name].nunique() > 3
         }
+        self.recorded = {name for name in X if X[name].count()}
         self.flagged = [name for name in X if self.flag_gaps and X[name].isna().sum() >= 5]
         return self
 
@@ -69,6 +70,25 @@ class Encoder:
                 rows = np.vstack([np.eye(len(shares)), shares.to_numpy()])
                 blocks.append(rows[category_codes(X[name], pd.Index(list(shares.index)))])
         return np.hstack([*blocks, X[self.flagged].isna().to_numpy(float)])
+
+
+class OrdinalEncoder(Encoder):
+    """One column for each input, with its gaps, for trees that can split categories themselves."""
+
+    @property
+    def is_category(self) -> list[bool]:
+        return [name in self.shares for name in self.columns]
+
+    def transform(self, X: pd.DataFrame) -> Matrix:
+        columns = []
+        for name in self.columns:
+            if name in self.scales:
+                column = X[name].to_numpy(float, na_value=np.nan)
+            else:
+                codes = category_codes(X[name], pd.Index(list(self.shares[name].index)))
+                column = np.where(codes < 0, np.nan, codes)
+            columns.append(column if name in self.recorded else np.zeros(len(X)))
+        return np.column_stack(columns)
 
 
 class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 
 import gradpath
-from gradpath_plugins.encoding import EncodedClassifier
+from gradpath_plugins.encoding import EncodedClassifier, OrdinalEncoder
 
 _MOST_ROWS_A_TREE = 10_000
 
@@ -74,16 +74,21 @@ class Boosting(EncodedClassifier):
     def __init__(
         self,
         depth: PositiveInt = 3,
-        rounds: PositiveInt = 150,
-        rate: PositiveFloat = 0.06,
+        rounds: PositiveInt = 100,
+        rate: PositiveFloat = 0.08,
         random_state: int = 0,
     ) -> None:
         self.depth, self.rounds, self.rate, self.random_state = depth, rounds, rate, random_state
 
+    def encoder(self) -> OrdinalEncoder:
+        return OrdinalEncoder()
+
     def estimator(self, rows: int) -> Any:
+        assert isinstance(self.encoder_, OrdinalEncoder)
         return HistGradientBoostingClassifier(
             learning_rate=self.rate, max_iter=self.rounds, max_depth=self.depth, max_features=0.3,
-            min_samples_leaf=min(20, max(2, rows // 15)), l2_regularization=5.0, max_bins=63,
+            min_samples_leaf=min(20, max(2, rows // 15)), l2_regularization=5.0, max_bins=127,
+            categorical_features=self.encoder_.is_category,
             early_stopping=False, random_state=self.random_state,
         )  # fmt: skip
 

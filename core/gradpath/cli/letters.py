@@ -67,17 +67,10 @@ def export(
     run: RunOption = None,
 ) -> None:
     """Write one file for each student, drafts included."""
-    from gradpath.exporting import write_documents
-    from gradpath.plugins import Plugins
+    from gradpath.exporting import generate, write_documents
     from gradpath.progress import track
-    from gradpath.study import load_study
-    from gradpath.templating import Templates
 
-    stored = find_run(study, db, run)
-    loaded = load_study(study) if study.is_file() else None
-    plugins = Plugins(study.parent if loaded else None)
-    generator = plugins.get("report-generator", form, "--as")()
-    documents = generator.generate(stored, Templates(plugins, loaded, stored.record["language"]))
+    documents = generate(form, find_run(study, db, run), study)
     paths = write_documents(track(documents, "Exporting"), folder)
     print(f"Wrote {len(paths):,} files to {folder}.")
 

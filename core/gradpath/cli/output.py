@@ -29,7 +29,10 @@ def spreadsheet_safe(value: Any) -> Any:
 
 
 def print_rows(
-    rows: Iterable[Mapping[str, Any]], format: str = "table", columns: Sequence[str] = ()
+    rows: Iterable[Mapping[str, Any]],
+    format: str = "table",
+    columns: Sequence[str] = (),
+    digits: str = ".3f",
 ) -> None:
     """Print a list as a table, CSV or JSON. `columns` gives an empty list its header."""
     rows = [{name: _known(value) for name, value in row.items()} for row in rows]
@@ -42,13 +45,13 @@ def print_rows(
         writer.writerow(map(spreadsheet_safe, columns))
         writer.writerows(map(spreadsheet_safe, row) for row in cells)
     else:
-        print(format_table(columns, cells))
+        print(format_table(columns, cells, digits))
 
 
-def format_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
+def format_table(columns: Sequence[str], rows: Sequence[Sequence[Any]], digits: str = ".3f") -> str:
     from rich.cells import cell_len
 
-    shown = [[_shown(cell) for cell in row] for row in [columns, *rows]]
+    shown = [[_shown(cell, digits) for cell in row] for row in [columns, *rows]]
     widths = [max(map(cell_len, column)) for column in zip(*shown, strict=True)]
     to_right = [
         all(type(row[i]) in (int, float, type(None)) for row in rows) for i in range(len(columns))
@@ -66,7 +69,7 @@ def _known(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, digits: str) -> str:
     match value:
         case None:
             return ""
@@ -75,5 +78,5 @@ def _shown(value: Any) -> str:
         case int():
             return f"{value:,}"
         case float():
-            return f"{value:.3f}"
+            return f"{value:{digits}}"
     return " ".join(printable(str(value)).split())

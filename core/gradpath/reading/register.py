@@ -148,6 +148,8 @@ class Register:
         for name, role in roles.items():
             spec = settings.columns.get(find(name, settings.columns) or "", ColumnSpec())
             kind = "category" if name == self.group else _KINDS.get(role)
+            if role == "outcome" and settings.outcome.grades:
+                kind = "number"
             if role == "ignored" and spec == ColumnSpec():
                 kind = "category"
             if role == "salary" and not sheet.columns[name].values.str.contains(r"\d").any():

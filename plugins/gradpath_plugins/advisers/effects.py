@@ -61,7 +61,7 @@ class Curve:
     heights: Matrix
 
     def at(self, scores: pd.Series) -> Matrix:
-        return np.interp(scores, self.knots, self.heights)
+        return np.asarray(np.interp(scores, self.knots, self.heights))
 
 
 def curve(students: gradpath.Students, name: str) -> Curve:

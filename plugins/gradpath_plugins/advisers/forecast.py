@@ -17,7 +17,7 @@ def in_tenths(chances: Mapping[str, float]) -> dict[str, int]:
         total += chances[outcome]
         room = min(round(10 * total), 9) - sum(tenths.values())
         share = min(round(10 * chances[outcome]), room)
-        if chances[outcome] < _WORTH_NAMING or share < max(1, int(10 * chances[outcome] - 0.01)):
+        if chances[outcome] < _WORTH_NAMING or (tenths and share < 10 * chances[outcome] - 0.6):
             break
         tenths[outcome] = share
     return tenths

@@ -9,15 +9,12 @@ import gradpath
 _COMMONEST = 4
 
 
-def influence(run: gradpath.Run, name: str, outcomes: pd.DataFrame) -> pd.Series:
-    """The log odds that the model would take off, were this column a typical graduate's.
-
-    `outcomes` has a row for each student, true for the outcomes whose odds are meant.
-    """
-    if outcomes.empty:
-        return pd.Series(index=outcomes.index, dtype=float)
+def forecasts_without(run: gradpath.Run, name: str, ids: pd.Index) -> pd.DataFrame:
+    """What the model would forecast for these students, were this column a typical graduate's."""
+    if ids.empty:
+        return run.forecasts.loc[ids]
     students = run.students
-    records, past = students.inputs.loc[outcomes.index], students.inputs[name][students.graduates]
+    records, past = students.inputs.loc[ids], students.inputs[name][students.graduates]
     if isinstance(past.dtype, pd.CategoricalDtype):
         typical = past.value_counts().head(_COMMONEST).loc[lambda counts: counts > 0]
     else:  # With few values, the median may be the student's own.
@@ -31,13 +28,14 @@ def influence(run: gradpath.Run, name: str, outcomes: pd.DataFrame) -> pd.Series
         ]
     )
     forecasts = run.model.forecast(altered, students.outcomes).to_numpy()
-    otherwise = np.average(
-        forecasts.reshape(len(typical), *outcomes.shape), axis=0, weights=typical
-    )
-    own, meant = run.forecasts.loc[outcomes.index].to_numpy(), outcomes.to_numpy(bool)
-    return pd.Series(
-        logit(own.sum(1, where=meant)) - logit(otherwise.sum(1, where=meant)), outcomes.index
-    )
+    mean = np.average(forecasts.reshape(len(typical), len(ids), -1), axis=0, weights=typical)
+    return pd.DataFrame(mean, ids, students.outcomes)
+
+
+def influence(run: gradpath.Run, without: pd.DataFrame, outcomes: list[str]) -> pd.Series:
+    """The log odds of these outcomes that each student's own value adds."""
+    own = run.forecasts.loc[without.index, outcomes].sum(axis=1)
+    return pd.Series(logit(own) - logit(without[outcomes].sum(axis=1)), without.index, dtype=float)
 
 
 def strongest(

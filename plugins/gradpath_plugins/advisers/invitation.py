@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
 import gradpath
-from gradpath_plugins.advisers.influence import influence, strongest
+from gradpath_plugins.advisers.influence import forecasts_without, influence, strongest
 
 
 class InvitationAdviser:
@@ -21,13 +19,14 @@ class InvitationAdviser:
 
 def _outreach_notes(run: gradpath.Run) -> dict[str, Any]:
     students, ids = run.students, run.needs_support.index[run.needs_support]
-    adverse = pd.DataFrame(
-        {name: name in students.adverse for name in students.outcomes}, index=ids
-    )
     # What the office keeps out of letters, such as money or health, stays off this list too.
     names = [name for name in students.having("input") if students.columns[name].quote]
     weights = {
-        name: influence(run, name, adverse[students.inputs[name][ids].notna()])
+        name: influence(
+            run,
+            forecasts_without(run, name, ids[students.inputs[name][ids].notna()]),
+            list(students.adverse),
+        )
         for name in gradpath.track(names, "Finding reasons for outreach")
     }
     reasons, records = strongest(weights, least=0.05, most=3), students.record(ids, names)

@@ -9,15 +9,15 @@ import pandas as pd
 import gradpath
 from gradpath_plugins.advisers.effects import contrary_columns
 from gradpath_plugins.advisers.forecast import told_tenths
-from gradpath_plugins.advisers.influence import influence, strongest
+from gradpath_plugins.advisers.influence import forecasts_without, influence, strongest
 
 _MOST = 3
-_LEAST_LOG_ODDS = 0.1
+_LEAST_LOG_ODDS = 0.05
 
 
 @dataclass(frozen=True)
 class _Strengths:
-    """The current students for whom one column is fit to quote."""
+    """The students with a comparable record for whom one column is fit to quote."""
 
     conditions: pd.Series
     standing: pd.Series
@@ -35,25 +35,14 @@ class ReasonsAdviser:
             words = [_words(run.quoting, name, records[student][name]) for name in names]
             return words, tuple(conditions[name][student] for name in names)
 
-        told = {student: next(iter(tenths)) for student, tenths in told_tenths(run).items()}
-        likeliest = pd.Series(told, dtype=pd.CategoricalDtype(students.outcomes))
-        meant = pd.get_dummies(
-            likeliest[~likeliest.index.isin(run.needs_support[run.needs_support].index)]
-        )
-        weights = {
-            name: influence(run, name, meant[meant.index.isin(strengths[name].conditions.index)])
-            for name in gradpath.track(
-                sorted(strengths.keys() - contrary_columns(run)), "Finding reasons"
-            )
-        }
-        reasons = strongest(weights, _LEAST_LOG_ODDS, _MOST)
-        for student, own in reasons.items():
+        reasons = _reasons(run, strengths)
+        for student, (outcome, own) in reasons.items():
             words, quotes = quoted(student, own)
-            values = {"parts": words, "outcome": run.quoting.outcome_label(told[student])}
+            values = {"parts": words, "outcome": run.quoting.outcome_label(outcome)}
             yield gradpath.Finding(
                 student, "reasons", "findings/reasons.txt", values, section="outlook",
                 quotes=quotes, from_model=True,
-                evidence={"model": run.model.name, "log odds added": own},
+                evidence={"model": run.model.name, "outcome": outcome, "log odds added": own},
             )  # fmt: skip
         standings = {name: own.standing for name, own in strengths.items()}
         for student, own in strongest(standings, 0, _MOST).items():
@@ -65,10 +54,40 @@ class ReasonsAdviser:
                 )  # fmt: skip
 
 
+def _reasons(
+    run: gradpath.Run, strengths: dict[str, _Strengths]
+) -> dict[str, tuple[str, dict[str, float]]]:
+    """For each student, one outcome that their letter names, and what raises it most."""
+    needs_support = run.needs_support.to_dict()
+    told = {id: tenths for id, tenths in told_tenths(run).items() if not needs_support[id]}
+    without = {
+        name: forecasts_without(
+            run, name, strengths[name].conditions.index.intersection(list(told))
+        )
+        for name in gradpath.track(
+            sorted(strengths.keys() - contrary_columns(run)), "Finding reasons"
+        )
+    }
+    by_outcome = {
+        outcome: strongest(
+            {n: influence(run, f, [outcome]) for n, f in without.items()}, _LEAST_LOG_ODDS, _MOST
+        )
+        for outcome in run.students.outcomes
+    }
+    reasons = {}
+    for student, tenths in told.items():
+        options = [(outcome, by_outcome[outcome].get(student, {})) for outcome in tenths]
+        # The likeliest outcome comes first, unless the record says more about another.
+        outcome, own = max(options, key=lambda option: min(len(option[1]), 2))
+        if own:
+            reasons[student] = outcome, own
+    return reasons
+
+
 def _strengths(run: gradpath.Run, name: str) -> _Strengths:
     students, quoting = run.students, run.quoting
     values, direction = students.inputs[name], quoting.direction(name)
-    past, now = values[students.graduates].dropna(), values[students.current].dropna()
+    past, now = values[students.graduates].dropna(), values[run.forecasts.index].dropna()
     if isinstance(values.dtype, pd.CategoricalDtype):
         options = [gradpath.Condition(name, "in", (value,)) for value in values.cat.categories]
         past, now = past.cat.codes, now.cat.codes

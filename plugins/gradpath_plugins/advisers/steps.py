@@ -39,7 +39,7 @@ class StepsAdviser:
         ]
         outcomes = hoped_for if len(hoped_for) <= 2 and all(hoped_for) else []
         needs_support = run.needs_support.to_dict()
-        rows = zip(best.index, ~best.index.duplicated(), best.to_dict("records"), strict=True)
+        rows: Any = zip(best.index, ~best.index.duplicated(), best.to_dict("records"), strict=True)
         for student, is_first, step in rows:
             column = students.columns[step["column"]]
             before, after = round(100 * step["before"]), round(100 * step["after"])
@@ -108,8 +108,8 @@ def _target_words(run: gradpath.Run, name: str, target: float) -> str | float | 
     position = -target if column.improve == "lower" else target
     if column.kind == "number":
         return float(position)
-    is_level = column.improve in ("higher", "lower")
-    value = run.students.frame[name].cat.categories[int(position)] if is_level else column.improve
+    levels = run.students.frame[name].cat.categories
+    value = str(levels[int(position)] if column.improve in ("higher", "lower") else column.improve)
     return None if run.quoting.is_yes(name, value) else run.quoting.value_label(name, value) or ""
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 _BANDS = 4
-_SIMULATIONS = 9_999
+_SIMULATIONS, _BATCH = 10_000, 500
 
 
 def banded(values: pd.Series, bands: int = _BANDS) -> pd.Series:
@@ -63,7 +63,12 @@ class ChiSquare:
             return float(stats.chi2.sf(self.statistic, self.freedom)), "chi-square"
         if self.counts.shape == (2, 2):
             return float(stats.fisher_exact(self.counts).pvalue), "Fisher's exact"
-        draws = min(_SIMULATIONS, max(999, 2_000_000 // self.counts.size))
-        tables = stats.random_table(self.counts.sum(axis=1), self.counts.sum(axis=0), seed=seed)
-        drawn = ((tables.rvs(draws) - self.expected) ** 2 / self.expected).sum(axis=(1, 2))
-        return float((1 + (drawn >= self.statistic - 1e-9).sum()) / (draws + 1)), "simulated"
+        tables = stats.random_table(
+            self.counts.sum(axis=1), self.counts.sum(axis=0), seed=np.random.default_rng(seed)
+        )
+        expected, statistic, draws, as_extreme = self.expected, self.statistic, 0, 0
+        # Once many draws are as extreme, more would not make p small.
+        while draws < _SIMULATIONS and as_extreme < 100:
+            drawn = ((tables.rvs(_BATCH) - expected) ** 2 / expected).sum(axis=(1, 2))
+            draws, as_extreme = draws + _BATCH, as_extreme + int((drawn >= statistic - 1e-9).sum())
+        return (1 + as_extreme) / (1 + draws), "simulated"

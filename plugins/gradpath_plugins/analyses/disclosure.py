@@ -1,5 +1,7 @@
 """Keeping small groups from being shown, or worked out from a total."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.linalg import null_space
@@ -27,21 +29,25 @@ def hidden_in_list(counts: pd.Series, least: int) -> pd.Series:
     return hidden
 
 
-def hidden_in_table(table: pd.DataFrame, least: int) -> pd.DataFrame:
+def hidden_in_table(
+    table: pd.DataFrame, least: int, never_shown: Sequence[str] = ()
+) -> pd.DataFrame:
     """Which counts to hide where the rows' and the columns' totals are shown."""
     counts = table.to_numpy()
-    hidden = (counts > 0) & (counts < least)
-    while hidden.any():
+    small = (counts > 0) & (counts < least)
+    hidden = small | table.columns.isin(never_shown)
+    while small.any():
         rows, columns = np.nonzero(hidden)
         totals = np.vstack([np.eye(len(counts))[rows].T, np.eye(counts.shape[1])[columns].T])
         # A count follows from the totals unless some change to the hidden ones moves it.
         follows = np.abs(null_space(totals)).sum(axis=1) < 1e-9
+        follows &= small[rows, columns]
         if not follows.any():
             break
         beside = np.zeros_like(hidden)
         row, column = rows[follows][0], columns[follows][0]
         beside[row] = hidden[row].sum() == 1 or hidden[:, column].sum() > 1
-        beside[:, column] |= hidden[:, column].sum() == 1
+        beside[:, column] |= hidden[:, column].sum() == 1 or hidden[row].sum() > 1
         choices = next((some for some in (beside & ~hidden, ~hidden) if some.any()), None)
         if choices is None:
             break

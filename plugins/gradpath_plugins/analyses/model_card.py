@@ -102,7 +102,11 @@ def _fairness(run: gradpath.Run, least: int) -> Rows:
         groups = banded(students.frame[name][outcome.index], bands=3)
         for group in groups.value_counts().head(20).loc[lambda sizes: sizes > 0].index:
             own = groups == group
-            row = {"column": name, "group": gradpath.cell_text(group), "note": "too few"}
+            row: dict[str, Any] = {
+                "column": name,
+                "group": gradpath.cell_text(group),
+                "note": "too few",
+            }
             if own.sum() >= least:
                 low, high = wilson(int(wrong[own].sum()), int(own.sum()))
                 row |= {
@@ -172,7 +176,7 @@ def _findings(run: gradpath.Run, groups: Rows, proxies: Rows, drift: Rows) -> li
     )
     findings = [
         f"On {len(evaluation.outcome):,} graduates it had not seen, the model named the right "
-        f"outcome for {right:.0%}, against {guess:.0%} for always guessing the commonest. {verdict}",
+        f"outcome for {right:.0%}, against {guess:.0%} for guessing the commonest. {verdict}",
         "It lowered the log loss by {:.3f} (95% interval {:.3f} to {:.3f}).".format(
             *evaluation.gain_over(evaluation.majority)
         ),

@@ -67,8 +67,8 @@ def outcome_rows(students: gradpath.Students, least: int) -> list[dict[str, Any]
         shown = pooled(groups[answered], least)
         counts = pd.crosstab(shown, known)
         hidden = hidden_in_table(counts, least)
-        unanswered = groups.drop(answered).astype("str")
-        unanswered = unanswered.where(unanswered.isin(counts.index), POOLED).value_counts()
+        others = groups.drop(answered).astype("str")
+        unanswered = others.where(others.isin(counts.index), POOLED).value_counts()
         unanswered = unanswered.reindex(counts.index.union(unanswered.index), fill_value=0)
         hide_unanswered = hidden_in_list(unanswered, least)
         for group in counts.index:

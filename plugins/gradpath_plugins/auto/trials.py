@@ -14,7 +14,8 @@ from gradpath_plugins.auto.candidates import Candidate
 
 T = TypeVar("T")
 _MOST_TRAINED_ON = 16_000
-_ENOUGH_HELD_OUT = 4_000
+_ENOUGH_HELD_OUT = 1_800
+_MOST_HELD_OUT = 8_000
 _LEAST_COHORT = 200
 _PILOT_ROWS = 300
 _COMPONENTS = 6
@@ -106,7 +107,7 @@ def _splits(y: pd.Series, context: gradpath.Context) -> list[tuple[pd.Index, pd.
         return ids if len(ids) <= most else y[ids].sample(most, random_state=context.seed).index
 
     return [
-        (some(train, _MOST_TRAINED_ON), some(test, 2 * _ENOUGH_HELD_OUT))
+        (some(train, _MOST_TRAINED_ON), some(test, _MOST_HELD_OUT))
         for (train, test), before in zip(splits, held_out, strict=False)
         if before < _ENOUGH_HELD_OUT
     ]

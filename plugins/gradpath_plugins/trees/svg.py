@@ -1,11 +1,12 @@
 """A tree drawn as SVG. It grows to the right with one row a leaf, so labels never overlap."""
 
+from collections.abc import Callable
 from html import escape
 
 from rich.cells import cell_len, set_cell_size
 
 import gradpath
-from gradpath_plugins.trees.nodes import Tree
+from gradpath_plugins.trees.nodes import Node, Tree
 from gradpath_plugins.trees.text import branch_words, leaf_words
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b5b95", "#777777"]
@@ -13,7 +14,9 @@ _ROW, _CHARACTER, _MARGIN = 26, 7.3, 12
 _LONGEST_LABEL = 44
 
 
-def draw_svg(tree: Tree, depth: int | None = None) -> str:
+def draw_svg(
+    tree: Tree, depth: int | None = None, describe: Callable[[Tree, Node], str] = leaf_words
+) -> str:
     nodes = tree["nodes"]
     # Parents come first, and leaves from top to bottom.
     order: list[tuple[int, str, float, bool]] = []
@@ -39,7 +42,7 @@ def draw_svg(tree: Tree, depth: int | None = None) -> str:
         text = f"<title>{escape(label)}</title>{escape(_shortened(label))}"
         shapes.append(f'<text x="{left + 6:.0f}" y="{y - 4}">{text}</text>')
         if is_end:
-            words = gradpath.one_line(leaf_words(tree, node)) + " …" * bool(node["branches"])
+            words = gradpath.one_line(describe(tree, node)) + " …" * bool(node["branches"])
             colour = COLOURS[tree["classes"].index(node["outcome"]) % len(COLOURS)]
             shapes.append(f'<circle cx="{right:.0f}" cy="{y}" r="5" fill="{colour}"/>')
             place = f'x="{right + 10:.0f}" y="{y + 4}"'

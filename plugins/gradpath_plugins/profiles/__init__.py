@@ -1,0 +1,1 @@
+"""Profiles of students, and where the graduates with each profile went."""

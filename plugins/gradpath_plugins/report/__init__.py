@@ -1,0 +1,1 @@
+"""The office's report, for a dean."""

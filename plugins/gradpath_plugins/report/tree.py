@@ -1,0 +1,52 @@
+"""The top of a tree, with no branch small enough to give anyone away."""
+
+import heapq
+
+from gradpath_plugins.trees.nodes import Branch, Node, Tree
+
+_MOST_LEAVES = 16
+_MOST_BRANCHES = 6
+_MOST_DEPTH = 4
+
+
+def public_tree(tree: Tree, least: int) -> Tree:
+    nodes = [_as_leaf(tree["nodes"][0])]
+    waiting, leaves = [(0.0, 0, 0, 0)], 1
+    while waiting and leaves < _MOST_LEAVES:  # The largest node opens first.
+        _, place, original, depth = heapq.heappop(waiting)
+        branches = tree["nodes"][original]["branches"]
+        sizes = {
+            branch["node"]: sum(tree["nodes"][branch["node"]]["counts"]) for branch in branches
+        }
+        large = [n for n in sorted(sizes, key=lambda n: -sizes[n]) if sizes[n] >= least][
+            :_MOST_BRANCHES
+        ]
+        while large and 0 < sum(size for n, size in sizes.items() if n not in large) < least:
+            large.pop()
+        rest = [n for n, size in sizes.items() if size and n not in large]
+        if not large or len(large) + bool(rest) < 2:
+            continue
+        for branch in (branch for branch in branches if branch["node"] in large):
+            nodes[place]["branches"].append(branch | {"node": len(nodes)})
+            if depth + 1 < _MOST_DEPTH:
+                heapq.heappush(
+                    waiting, (-sizes[branch["node"]], len(nodes), branch["node"], depth + 1)
+                )
+            nodes.append(_as_leaf(tree["nodes"][branch["node"]]))
+        if rest:
+            counts = [
+                sum(own) for own in zip(*(tree["nodes"][n]["counts"] for n in rest), strict=True)
+            ]
+            column = branches[0]["column"]
+            nodes[place]["branches"].append(
+                Branch(column=column, op="in", value=["(others)"], node=len(nodes))
+            )
+            nodes.append(
+                Node(counts=counts, outcome=tree["classes"][counts.index(max(counts))], branches=[])
+            )
+        leaves += len(nodes[place]["branches"]) - 1
+    return Tree(classes=tree["classes"], nodes=nodes)
+
+
+def _as_leaf(node: Node) -> Node:
+    return node | {"branches": []}
