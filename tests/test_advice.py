@@ -130,7 +130,7 @@ def test_every_sentence_is_translated():
     options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
     said = {
         found[1]
-        for path in TEMPLATES.rglob("*.txt")
+        for path in [*TEMPLATES.rglob("*.txt"), *TEMPLATES.rglob("*.html")]
         for found in extract_from_file("jinja2", path, options=options)
     }
     with (TEMPLATES / "locale" / "zh.po").open("rb") as file:

@@ -31,7 +31,8 @@ from gradpath.contracts import (
     Transformer,
 )
 from gradpath.dataset import Dataset, load_dataset
-from gradpath.errors import GradpathError
+from gradpath.erasure import Erased
+from gradpath.errors import GradpathError, missing_extra
 from gradpath.evaluation import Evaluation, evaluate
 from gradpath.exporting import generate, write_documents, write_private
 from gradpath.expressions import Expression, quote_name
@@ -50,8 +51,9 @@ from gradpath.reading.cells import cell_text
 from gradpath.reading.loader import read_table
 from gradpath.reading.numbers import likely_missing_codes
 from gradpath.relations import Graph, Relations
+from gradpath.resources import resource
 from gradpath.rules import Condition, OfficeRule, as_expression, load_rules
-from gradpath.store import Store, StoredRun
+from gradpath.store import Store, StoredRun, now
 from gradpath.students import CURRENT, OPTED_OUT, PLACED, Column, Students
 from gradpath.study import Study, load_study
 from gradpath.tables import Table
@@ -75,6 +77,7 @@ __all__ = [
     "Dataset",
     "DbOption",
     "Document",
+    "Erased",
     "Evaluation",
     "Expression",
     "FeatureMaker",
@@ -120,7 +123,9 @@ __all__ = [
     "load_rules",
     "load_study",
     "match",
+    "missing_extra",
     "note",
+    "now",
     "one_line",
     "open_store",
     "print_rows",
@@ -128,6 +133,7 @@ __all__ = [
     "printable",
     "quote_name",
     "read_table",
+    "resource",
     "run",
     "singles_out",
     "spreadsheet_safe",

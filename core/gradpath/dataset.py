@@ -1,10 +1,12 @@
 """From a study to its students, ready for a model, with an account of every row."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import pandas as pd
 
 from gradpath.config import configure
+from gradpath.erasure import Erased
 from gradpath.errors import GradpathError
 from gradpath.guards import find_drift, leave_out_unfit
 from gradpath.names import find, match
@@ -16,6 +18,7 @@ from gradpath.reading.loader import Loader
 from gradpath.reading.register import Register, describe
 from gradpath.relations import Relations, build_relations
 from gradpath.standing import set_sparse_aside, settle_standing
+from gradpath.store import Store, default_database
 from gradpath.students import OTHER, Students
 from gradpath.study import ColumnSpec, Study
 from gradpath.tables import Table
@@ -55,11 +58,16 @@ class Dataset:
             )
 
 
-def load_dataset(study: Study, rehearse: bool = False, plugins: Plugins | None = None) -> Dataset:
-    """Read, clean and join everything that the study names. This trains nothing."""
+def load_dataset(
+    study: Study, rehearse: bool = False, plugins: Plugins | None = None, db: Path | None = None
+) -> Dataset:
+    """Read, clean and join everything that the study names. This trains nothing.
+
+    Students who were erased from the database `db` are left out.
+    """
     plugins = plugins or Plugins(study.folder)
     loader = Loader(study.path, plugins)
-    register = Register(study, loader)
+    register = Register(study, loader, Erased(Store(db or default_database(study.path))).among)
     frame = register.frame
     students = Students(
         frame,

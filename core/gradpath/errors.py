@@ -3,3 +3,10 @@
 
 class GradpathError(Exception):
     """A mistake that the user can mend. The message names the place and the fix."""
+
+
+def missing_extra(user: str, module: str, extra: str) -> GradpathError:
+    return GradpathError(
+        f"{user} needs {module}, which is not installed. "
+        f'In gradpath\'s folder, run: pip install ".[{extra}]"'
+    )

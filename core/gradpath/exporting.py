@@ -23,7 +23,9 @@ def generate(form: str, run: StoredRun, study: Path) -> Iterable[Document]:
     loaded = load_study(study) if study.is_file() else None
     plugins = Plugins(study.parent if loaded else None)
     options = loaded.settings.model.options.get(form, {}) if loaded else {}
-    generator = configure(plugins.get("report-generator", form, "--as"), options, f"model.{form}")
+    generator = configure(
+        plugins.get("report-generator", form, "--as"), options, f"model.{form}", study=loaded
+    )
     documents: Iterable[Document] = generator.generate(
         run, Templates(plugins, loaded, run.record["language"])
     )

@@ -24,7 +24,6 @@ _SHIELD = "\u2060"
 @dataclass(frozen=True)
 class Letter:
     student: str
-    status: str
     subject: str
     parts: list[dict[str, Any]]
     """In order: each with a `kind` (such as heading, paragraph or steps) and its `lines`."""
@@ -80,7 +79,7 @@ class LetterWriter:
         body = self.templates.render("letter.txt", **values)
         if self.rehearsal:  # Outside letter.txt, so that no override can lose it.
             body = f"! {one_line(self.templates.render('rehearsal.txt'))}\n\n{body}"
-        return Letter(student, "rehearsal" if self.rehearsal else "draft", subject, _parts(body))
+        return Letter(student, subject, _parts(body))
 
 
 def _plain(text: str) -> str:

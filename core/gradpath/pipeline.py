@@ -33,7 +33,9 @@ def run(
     study = study if isinstance(study, Study) else load_study(study)
     store = Store(Path(db) if db else default_database(study.path))
     store.check_writable()
-    dataset = replace(load_dataset(study, rehearse), tables={})  # Card logs are large.
+    dataset = replace(
+        load_dataset(study, rehearse, db=store.path), tables={}
+    )  # Card logs are large.
     _refuse_no_current(dataset)
     rules, writer = check_letters(dataset)
     trained = _train(dataset, classifier or study.settings.model.classifier, rules)

@@ -13,7 +13,7 @@ import pluggy
 
 from gradpath import hookspecs
 from gradpath.config import Section, parse_toml, read_text
-from gradpath.errors import GradpathError
+from gradpath.errors import GradpathError, missing_extra
 from gradpath.names import match
 from gradpath.resources import resource
 
@@ -139,10 +139,7 @@ class Plugins:
 
     def _register(self, entry: Entry) -> object:
         if not entry.installed:
-            raise GradpathError(
-                f"{entry.name} needs {entry.needs}, which is not installed. "
-                f'In gradpath\'s folder, run: pip install ".[{entry.extra}]"'
-            )
+            raise missing_extra(entry.name, entry.needs, entry.extra)
         try:
             module = _import(entry)
             self.manager.register(module, entry.module)

@@ -68,6 +68,7 @@ def records_of(
     people = people.loc[students.current].assign(needs_support=run.needs_support)
     people["reached"] = [any("rule" in f.evidence for _, f in own) for own in findings.values()]
     people = people.astype(object).where(people.notna(), None)
+    emails = people["email"].to_dict()
     inputs = {account.address: account.digest for account in dataset.accounts}
     return {
         "runs": [
@@ -108,7 +109,11 @@ def records_of(
             for student, own in findings.items()
             for position, (adviser, finding) in enumerate(own)
         ],
-        "letters": [vars(letter) | {"text": letter.text} for letter in letters],
+        "letters": [
+            vars(letter)
+            | {"text": letter.text, "fingerprint": _fingerprint(letter, emails[letter.student])}
+            for letter in letters
+        ],
         "notes": [
             {"student": student, "name": name, "content": content}
             for name, notes in run.notes.items()
@@ -118,11 +123,18 @@ def records_of(
     }
 
 
+def _fingerprint(letter: Letter, email: str | None) -> str:
+    """What an approval belongs to: the exact text and address."""
+    return hashlib.sha256(repr((email, letter.subject, letter.text)).encode()).hexdigest()
+
+
 def _wording_digests(study: Study) -> dict[str, str]:
     spec = study.settings.letters
     paths = {spec.rules: study.folder / spec.rules} if spec.rules else {}
     if spec.templates:
         folder = study.folder / spec.templates
-        templates = [path for suffix in ("txt", "html") for path in folder.rglob(f"*.{suffix}")]
+        templates = [
+            path for suffix in ("txt", "html", "typ") for path in folder.rglob(f"*.{suffix}")
+        ]
         paths |= {f"{spec.templates}/{path.relative_to(folder)}": path for path in templates}
     return {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in paths.items()}

@@ -30,10 +30,40 @@ def create_tables(db: Database) -> None:
             template TEXT NOT NULL, "values" TEXT NOT NULL, figure TEXT, group_size INTEGER,
             evidence TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (run, student, position),
             {of_a_student})""",
-        f"""letters (run INTEGER NOT NULL, student TEXT NOT NULL, status TEXT NOT NULL,
+        f"""letters (run INTEGER NOT NULL, student TEXT NOT NULL, fingerprint TEXT NOT NULL,
             subject TEXT NOT NULL, parts TEXT NOT NULL, text TEXT NOT NULL,
             PRIMARY KEY (run, student), {of_a_student})""",
         """artifacts (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, name TEXT NOT NULL,
             content TEXT NOT NULL, PRIMARY KEY (run, name))""",
+        # The rest outlast any run.
+        """reviews (study TEXT NOT NULL, student TEXT NOT NULL, approved TEXT,
+            held INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (study, student))""",
+        """deliveries (student TEXT NOT NULL, mailing TEXT NOT NULL, study TEXT NOT NULL,
+            email TEXT NOT NULL, state TEXT NOT NULL, fingerprint TEXT NOT NULL,
+            PRIMARY KEY (student, mailing, study))""",
+        """events (id INTEGER PRIMARY KEY, at TEXT NOT NULL, who TEXT NOT NULL,
+            action TEXT NOT NULL, study TEXT NOT NULL, student TEXT, detail TEXT NOT NULL)""",
+        """passcodes (study TEXT NOT NULL, student TEXT NOT NULL, hash TEXT NOT NULL,
+            PRIMARY KEY (study, student))""",
+        "advisers (name TEXT PRIMARY KEY, hash TEXT NOT NULL)",
+        "exports (path TEXT NOT NULL, form TEXT NOT NULL, PRIMARY KEY (path, form))",
+        "erased (hash TEXT PRIMARY KEY)",
     ]:
         db.execute(f"CREATE TABLE {table}")
+    db.execute("CREATE INDEX events_by_student ON events (student)")
+    # A delivery counts under a copy of the study file too, if it went to the same address.
+    db.execute(
+        """CREATE VIEW statuses AS
+        SELECT s.run, s.student, s.name, s.email, s.needs_support, l.fingerprint, CASE
+            WHEN r.rehearsal THEN 'rehearsal'
+            ELSE coalesce(
+                (SELECT min(d.state) FROM deliveries d WHERE d.student = s.student
+                    AND d.mailing = coalesce(r.mailing, '')
+                    AND (d.study = r.study OR d.email = s.email)),
+                CASE WHEN v.held THEN 'held' WHEN v.approved = l.fingerprint THEN 'approved' END,
+                'draft')
+            END AS status
+        FROM students s JOIN runs r ON r.id = s.run
+        JOIN letters l ON l.run = s.run AND l.student = s.student
+        LEFT JOIN reviews v ON v.study = r.study AND v.student = s.student"""
+    )

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,18 @@ from gradpath.schema import JSON_COLUMNS, migrations
 Row = dict[str, Any]
 _APPLICATION_ID = 0x47524450  # "GRDP"
 _WAIT_SECONDS = 60
+_DROP_STALE_APPROVALS = """
+    UPDATE reviews SET approved = NULL WHERE study = ? AND approved !=
+        (SELECT fingerprint FROM letters l WHERE l.run = ? AND l.student = reviews.student)"""
+
+
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+
+
+@cache
+def _known_migrations() -> set[str]:
+    return {migration.name for migration in migrations.pending(Database(memory=True))}
 
 
 def default_database(study: Path) -> Path:
@@ -41,16 +54,32 @@ class Store:
 
     def save(self, records: Mapping[str, Sequence[Row]]) -> "StoredRun":
         """Store one run: its row of `runs`, then its rows of the other tables."""
-        finished = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-        with self._open(create=True) as db, db.atomic():
-            db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            migrations.apply(db)
-            _insert(db, "runs", records["runs"], finished=finished)
+        with self.writing() as db:
+            _insert(db, "runs", records["runs"], finished=now())
             (number,) = db.execute("SELECT last_insert_rowid()").fetchone()
             for table, rows in records.items():
                 if table != "runs":
                     _insert(db, table, rows, run=number)
+            if not records["runs"][0]["rehearsal"]:
+                db.execute(_DROP_STALE_APPROVALS, [records["runs"][0]["study"], number])
         return self.run(number)
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """One transaction, in a database that is made if need be."""
+        with self._open(create=True) as db:
+            # Taking the lock first makes a second writer wait, where it would otherwise fail.
+            db.conn.execute("BEGIN IMMEDIATE")
+            with db.conn:
+                if not db.table_names():
+                    db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    migrations.apply(db)
+                yield db
+
+    def compact(self) -> None:
+        """Rewrite the file, so that nothing deleted is left in its bytes."""
+        with self._open() as db:
+            db.vacuum()
 
     def runs(self, study: str | None = None) -> list["StoredRun"]:
         """The stored runs, earliest first: all, or those of the study file with this name."""
@@ -70,10 +99,9 @@ class Store:
         return runs[-1]
 
     def delete(self, numbers: Sequence[int]) -> None:
-        with self._open() as db:
-            with db.atomic():
-                db.conn.executemany("DELETE FROM runs WHERE id = ?", [(n,) for n in numbers])
-            db.vacuum()
+        with self.writing() as db:
+            db.conn.executemany("DELETE FROM runs WHERE id = ?", [(n,) for n in numbers])
+        self.compact()
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         if not self.path.exists():
@@ -92,6 +120,7 @@ class Store:
             with closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as connection:
                 db = Database(connection, execute_plugins=False)
                 db.execute("PRAGMA foreign_keys = ON")
+                db.execute("PRAGMA secure_delete = ON")
                 # Unwritten pages wait in memory, so readers are locked out only for the commit.
                 db.execute("PRAGMA cache_spill = OFF")
                 if db.table_names():
@@ -103,10 +132,10 @@ class Store:
     def _upgrade(self, db: Database) -> None:
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise GradpathError(f"{self.path} is not gradpath's database. Name another with --db.")
-        known = {migration.name for migration in migrations.pending(Database(memory=True))}
-        if any(applied.name not in known for applied in migrations.applied(db)):
+        applied = {migration.name for migration in migrations.applied(db)}
+        if applied - _known_migrations():
             raise GradpathError(f"{self.path} was written by a newer gradpath. Upgrade gradpath.")
-        if migrations.pending(db):
+        if _known_migrations() - applied:
             with db.atomic():
                 migrations.apply(db)
 
@@ -151,11 +180,16 @@ class StoredRun:
             return self.store.query(f"{sql} ORDER BY rowid", self.id)
         return self.store.query(f"{sql} AND student = ? ORDER BY rowid", self.id, student)
 
+    def statuses(self, student: str | None = None) -> list[Row]:
+        """Each letter's `student`, `name`, `email`, `needs_support`, `fingerprint` and `status`."""
+        sql = "SELECT * FROM statuses WHERE run = ?"
+        if student is not None:
+            return self.store.query(f"{sql} AND student = ?", self.id, student)
+        by_id = {row["student"]: row for row in self.store.query(sql, self.id)}
+        return [by_id[row["student"]] for row in self.rows("students", columns="student")]
+
     def letters(self, student: str | None = None) -> list[Letter]:
-        return [
-            Letter(**row)
-            for row in self.rows("letters", student, "student, status, subject, parts")
-        ]
+        return [Letter(**row) for row in self.rows("letters", student, "student, subject, parts")]
 
     def letter(self, student: str) -> Letter:
         for letter in self.letters(student):

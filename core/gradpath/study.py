@@ -188,6 +188,7 @@ class LettersSpec(Section):
     templates: str | None = None
     letterhead: str = ""
     signature: str = ""
+    send: dict[str, Any] = {}
 
 
 class Settings(Section):

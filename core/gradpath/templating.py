@@ -71,6 +71,12 @@ class Templates:
         with _explained(name):
             return self.environment.get_template(name).render(values)
 
+    def source(self, name: str) -> str:
+        """A file that is found as templates are, but is not Jinja2."""
+        assert self.environment.loader is not None
+        with _explained(name):
+            return self.environment.loader.get_source(self.environment, name)[0]
+
     def render_block(self, name: str, block: str, /, **values: Any) -> str:
         """One block of a template, from whichever template in its line of descent has it."""
         with _explained(name):

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import PositiveInt
+from pydantic import NonNegativeInt
 from sklearn.base import BaseEstimator, TransformerMixin
 
 import gradpath
@@ -14,15 +14,14 @@ from gradpath_plugins.encoding import Encoder
 class NeighbourMeans(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Adds columns for each relation. Only inputs are averaged, never outcomes.
 
-    With `components`, records are first reduced to that many principal components, which leaves
-    far fewer columns to fit noise to. A student with no neighbours gets the graduates' mean.
+    Records are first reduced to `components` principal components (0 keeps them whole), which
+    leaves far fewer columns to fit noise to.
+    A student with no neighbours gets the graduates' mean.
     """
 
     takes_relations = uses_relations = True
 
-    def __init__(
-        self, components: PositiveInt | None = None, relations: list[str] | None = None
-    ) -> None:
+    def __init__(self, components: NonNegativeInt = 8, relations: list[str] | None = None) -> None:
         self.components, self.relations = components, relations
 
     def fit(self, X: pd.DataFrame, y: Any, context: gradpath.Context) -> Self:

@@ -40,7 +40,7 @@ def check(
     from gradpath.pipeline import check_letters
     from gradpath.study import load_study
 
-    dataset = load_dataset(load_study(study))
+    dataset = load_dataset(load_study(study), db=db)
     facts = [fact for account in dataset.accounts for fact in _table_facts(account, dataset, lines)]
     facts += [*_relation_facts(dataset, lines), *_study_facts(dataset)]
     if format == Format.table:

@@ -104,7 +104,7 @@ def evaluate(
     from gradpath.models import Context
     from gradpath.study import load_study
 
-    dataset = load_dataset(load_study(study))
+    dataset = load_dataset(load_study(study), db=db)
     if run is not None:
         print_rows(score_stored(open_store(study, db).run(run), dataset, recall), format)
         return
@@ -117,6 +117,6 @@ def evaluate(
     print_rows(rows, format)
     for row in (row for row in rows if "relations" in row):
         note(
-            "{classifier}: relations {relations}. They lowered the log loss by {gain:.3f} "
+            "{classifier}: relations {relations}. The gain in log loss is {gain:.3f} "
             "(95% interval {gain_low:.3f} to {gain_high:.3f}).".format(**row)
         )

@@ -22,7 +22,7 @@ StudentArgument = Annotated[str, typer.Argument(metavar="ID", help="The student'
 
 
 def register(commands: Commands) -> None:
-    commands.group("letters", "List, read and export a run's letters.")
+    commands.group("letters", "Read, review, export and send a run's letters.")
     commands.add("letters list", list_letters)
     commands.add("letters show", show)
     commands.add("letters export", export)
@@ -40,7 +40,7 @@ def list_letters(
 ) -> None:
     """Each letter's student and status."""
     stored = find_run(study, db, run)
-    rows = stored.rows("letters", columns="student AS id, status")
+    rows = [{"id": row["student"], "status": row["status"]} for row in stored.statuses()]
     if unreached:
         wanted = {row["student"] for row in stored.rows("students") if not row["reached"]}
         rows = [row for row in rows if row["id"] in wanted]
@@ -60,7 +60,10 @@ def show(
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the files.")],
     form: Annotated[
-        str, typer.Option("--as", metavar="FORM", help="text, html, or a plugin's name.")
+        str,
+        typer.Option(
+            "--as", metavar="FORM", help="text, html, pdf, print, eml or a plugin's name."
+        ),
     ] = "text",
     study: StudyOption = DEFAULT_STUDY,
     db: DbOption = None,
@@ -70,7 +73,10 @@ def export(
     from gradpath.exporting import generate, write_documents
     from gradpath.progress import track
 
-    documents = generate(form, find_run(study, db, run), study)
+    stored = find_run(study, db, run)
+    documents = generate(form, stored, study)
+    with stored.store.writing() as database:  # So that `student erase` can name it.
+        database.execute("REPLACE INTO exports VALUES (?, ?)", [str(folder.resolve()), form])
     paths = write_documents(track(documents, "Exporting"), folder)
     print(f"Wrote {len(paths):,} files to {folder}.")
 

@@ -1,6 +1,7 @@
 """The students' table with their outcomes, and the other tables joined to it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +35,9 @@ def describe(name: str, role: Role, kind: Kind, source: str, spec: ColumnSpec) -
 class Register:
     """Reads the students and their outcomes when made."""
 
-    def __init__(self, study: Study, loader: Loader) -> None:
+    def __init__(
+        self, study: Study, loader: Loader, erased_among: Callable[[pd.Series], set[str]]
+    ) -> None:
         self.study, self.loader = study, loader
         self.spec = self.study.settings.students
         self.columns: dict[str, Column] = {}
@@ -48,6 +51,7 @@ class Register:
             clean_ids(sheet, key)
         ids = sheet.columns[self.id].text()
         withdrawn, self.no_letters = read_opt_outs(self.spec, loader, ids)
+        withdrawn |= erased_among(ids)
         self.withdrawn = sheet.text()[ids.isin(withdrawn).to_numpy()]
         sheet.set_aside(ids.isin(withdrawn).to_numpy(), "opted out")
         typed = self._typed(sheet, roles, "students")

@@ -14,6 +14,9 @@ class OfficeRulesAdviser:
             # A rule with an outcome speaks of graduates, so it is held to the same promises.
             counted = rule.outcome is not None and not rule.when.uses_forecast
             graduates = int(reached[students.graduates].sum()) if counted else None
+            # A rule that picks students by id or name would show each of them the others.
+            naming = set(rule.columns) & set(students.having("id", "name", "email", "key"))
+            when = None if naming else rule.when.text
             ids = students.current[reached[students.current]]
             for student, record in students.record(ids, rule.columns).items():
                 yield gradpath.Finding(
@@ -21,7 +24,7 @@ class OfficeRulesAdviser:
                     section="steps" if rule.outcome is None else "outlook",
                     priority=rule.priority, group_size=graduates,
                     particular=bool(rule.columns) or rule.when.uses_forecast,
-                    evidence={"rule": rule.name, "when": rule.when.text, "record": record},
+                    evidence={"rule": rule.name, "when": when, "record": record},
                 )  # fmt: skip
 
 

@@ -43,7 +43,9 @@ def analyze(
             )
     else:
         dataset = (
-            None if file else gradpath.load_dataset(gradpath.load_study(study), plugins=plugins)
+            None
+            if file
+            else gradpath.load_dataset(gradpath.load_study(study), plugins=plugins, db=db)
         )
         stated = dataset.study.settings.model.options.get(name, {}) if dataset else {}
         result = vars(

@@ -26,7 +26,7 @@ def tree(
 
     if scales:
         gradpath.print_rows(
-            compare_scales(gradpath.load_dataset(gradpath.load_study(study))), format
+            compare_scales(gradpath.load_dataset(gradpath.load_study(study), db=db)), format
         )
         return
     grown = _learnt("tree", study, db, run)
@@ -73,7 +73,7 @@ def rules(
     if score:
         from gradpath_plugins.mining.scoring import score_rules
 
-        rows = score_rules(gradpath.load_dataset(gradpath.load_study(study)))
+        rows = score_rules(gradpath.load_dataset(gradpath.load_study(study), db=db))
         gradpath.print_rows(rows, format)
         gradpath.note("{right:,} right, {wrong:,} wrong, {missed:,} missed.".format(**rows[-1]))
         return
@@ -122,7 +122,7 @@ def _learnt(name: str, study: Path, db: Path | None, number: int | None) -> Any:
         return artifact
     from gradpath_plugins.mining.miner import Miner, grow_tree
 
-    dataset = gradpath.load_dataset(gradpath.load_study(study))
+    dataset = gradpath.load_dataset(gradpath.load_study(study), db=db)
     context, students = gradpath.Context.of(dataset), dataset.students
     gradpath.note(f"There is no run of {study.name}, so this is learnt from its files now.")
     if name == "tree":

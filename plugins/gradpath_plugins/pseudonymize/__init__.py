@@ -35,7 +35,7 @@ def pseudonymize(
         raise gradpath.GradpathError(
             f"The key must not go with the copy. Keep it outside {folder}."
         )
-    dataset = gradpath.load_dataset(gradpath.load_study(study))
+    dataset = gradpath.load_dataset(gradpath.load_study(study), db=db)
     if not key.exists():
         key.touch(mode=0o600)
         key.write_text(secrets.token_hex(32))

@@ -22,11 +22,11 @@ def relations(
     if not specs:
         raise gradpath.GradpathError(f"{study} has no [relations]. Add one.")
     if name is None:
-        gradpath.print_rows(gradpath.load_dataset(loaded).relations.summary(), format)
+        gradpath.print_rows(gradpath.load_dataset(loaded, db=db).relations.summary(), format)
         return
     name = gradpath.match(name, specs, "relation", str(study))
     only = loaded.settings.model_copy(update={"relations": {name: specs[name]}})
-    built = gradpath.load_dataset(replace(loaded, settings=only)).relations
+    built = gradpath.load_dataset(replace(loaded, settings=only), db=db).relations
     pairs = sparse.triu(built.graphs[name].weights, format="csr").tocoo()
     weights = pairs.data if (pairs.data % 1).any() else pairs.data.astype(int)
     rows = zip(built.ids[pairs.row], built.ids[pairs.col], weights.tolist(), strict=True)

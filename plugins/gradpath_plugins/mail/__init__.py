@@ -1,0 +1,1 @@
+"""Letters as mail: .eml files, and delivery over SMTP."""

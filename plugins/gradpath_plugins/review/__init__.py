@@ -1,0 +1,1 @@
+"""Review: approving and holding letters, with a record of who did what."""

@@ -1,0 +1,126 @@
+"""The Flask app: its logins, and the check that guards every page."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Flask, abort, g, redirect, request, session, url_for
+from flask_wtf.csrf import CSRFProtect
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
+
+import gradpath
+from gradpath_plugins.web import adviser, student
+from gradpath_plugins.web.accounts import Accounts
+from gradpath_plugins.web.sessions import Login, Sessions
+from gradpath_plugins.web.site import Site
+
+LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
+_TRIES_AN_ACCOUNT, _TRIES_AN_ADDRESS = 5, 100
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@dataclass(frozen=True)
+class Proxy:
+    """A proxy that has logged the student in, and gives their id in `header`."""
+
+    header: str
+    address: str
+
+
+def create_app(
+    study: Path, db: Path | None = None, public_url: str | None = None, proxy: Proxy | None = None
+) -> Flask:
+    site, sessions = Site(study, db), Sessions()
+    accounts = Accounts(site.store, site.study)
+    public = urlsplit(public_url or "")
+    app = Flask(__name__, static_folder=None)
+    app.config.update(
+        SECRET_KEY=secrets.token_bytes(32),
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
+        MAX_CONTENT_LENGTH=100_000,
+        TRUSTED_HOSTS=[*LOOPBACK, *filter(None, [public.hostname])],
+        WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_SSL_STRICT=False,  # Behind a proxy, the referrer's host is not ours.
+    )
+    CSRFProtect(app)
+    app.register_blueprint(adviser.pages)
+    app.register_blueprint(student.pages)
+
+    def current_login() -> Login | None:
+        name = proxy and request.remote_addr == proxy.address and request.headers.get(proxy.header)
+        if name and request.blueprint == "student":
+            return Login("student", name)
+        login = sessions.find(session.get("token", ""))
+        return (
+            login
+            if login and accounts.stored_hash(login.role, login.name) == login.stored_hash
+            else None
+        )
+
+    @app.before_request
+    def guard() -> Response | None:
+        """A blueprint is named after the role that may see it. Pages outside one hold no data."""
+        g.login = current_login()
+        if request.blueprint is None:
+            return None
+        if g.login is None:
+            return redirect(url_for("login", role=request.blueprint))
+        return abort(403) if g.login.role != request.blueprint else None
+
+    @app.url_value_preprocessor
+    def offer_site(*_: Any) -> None:
+        g.site = site
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.route("/login/<any(student, adviser):role>", methods=["GET", "POST"])
+    def login(role: str) -> Any:
+        if request.method != "POST":
+            return site.page("login", role=role, problem=None)
+        name = request.form.get("name", "").strip()[:200]
+        limits = {(role, name): _TRIES_AN_ACCOUNT}
+        # Behind a proxy everyone shares one address, and would all be locked out together.
+        if request.remote_addr not in (*LOOPBACK, "::1", proxy and proxy.address):
+            limits["address", str(request.remote_addr)] = _TRIES_AN_ADDRESS
+        if not sessions.may_try(limits):
+            return site.page("login", role=role, problem="locked"), 429
+        if (stored := accounts.check(role, name, request.form.get("secret", ""))) is None:
+            return site.page("login", role=role, problem="wrong"), 401
+        sessions.forgive(limits)
+        session.clear()
+        session["token"] = sessions.start(role, name, stored)
+        return redirect(url_for(f"{role}.home"), 303)
+
+    @app.post("/logout")
+    def logout() -> Response:
+        sessions.end(session.pop("token", ""))
+        return redirect(url_for("login", role=g.login.role if g.login else "student"), 303)
+
+    @app.get("/style.css")
+    def style() -> Response:
+        return Response(site.templates.source("pages/style.css"), mimetype="text/css")
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[str, int]:
+        return site.page("error", title=error.name, problem=error.description), error.code or 500
+
+    @app.errorhandler(gradpath.GradpathError)
+    def fail(error: gradpath.GradpathError) -> tuple[str, int]:
+        gradpath.note(f"Error: {error}")  # It may name files or other students.
+        return site.page("error", title="Not available", problem="Please try again later."), 503
+
+    return app

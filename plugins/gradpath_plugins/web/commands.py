@@ -1,0 +1,135 @@
+"""`gradpath serve`, and the commands that give out logins."""
+
+import importlib.util
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import gradpath
+from gradpath_plugins.review.commands import open_desk
+
+if TYPE_CHECKING:
+    from gradpath_plugins.web.accounts import Accounts
+
+PASSWORD_VARIABLE = "GRADPATH_ADVISER_PASSWORD"
+
+
+def _need_web() -> None:
+    for module in ("flask", "flask_wtf", "waitress"):
+        if importlib.util.find_spec(module) is None:
+            raise gradpath.missing_extra("This command", module, "web")
+
+
+def _accounts(study: Path, db: Path | None) -> "Accounts":
+    _need_web()
+    from gradpath_plugins.web.accounts import Accounts
+
+    desk = open_desk(study, db)
+    return Accounts(desk.store, desk.study)
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8000,
+    public_url: Annotated[
+        str | None, typer.Option(help="The URL at which people reach it.")
+    ] = None,
+    proxy_header: Annotated[
+        str | None, typer.Option(help="The header that holds a student's id.")
+    ] = None,
+    proxy_address: Annotated[
+        str | None, typer.Option(help="The only address trusted to set it.")
+    ] = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+) -> None:
+    """Serve the advisers' and the students' pages."""
+    accounts = _accounts(study, db)
+    from waitress.server import create_server
+
+    from gradpath_plugins.web.app import LOOPBACK, Proxy, create_app
+
+    if bool(proxy_header) != bool(proxy_address):
+        raise gradpath.GradpathError("Give --proxy-header and --proxy-address together.")
+    if host not in (*LOOPBACK, "::1") and not (public_url or "").startswith("https://"):
+        raise gradpath.GradpathError(
+            "Beyond this machine, logins must travel over HTTPS. Put a proxy with TLS in front, "
+            "and give its address as --public-url https://..."
+        )
+    proxy = Proxy(proxy_header, proxy_address) if proxy_header and proxy_address else None
+    try:
+        server = create_server(create_app(study, db, public_url, proxy), host=host, port=port)
+    except (OSError, ValueError) as error:
+        raise gradpath.GradpathError(
+            f"Cannot listen on {host}:{port}: {error}. Try another --port."
+        ) from None
+    if not accounts.store.query("SELECT name FROM advisers"):
+        gradpath.note("No adviser can log in yet. Add one with `gradpath advisers add NAME`.")
+    url = public_url or f"http://{host}:{getattr(server, 'effective_port', port)}"
+    print(f"Students: {url}/\nAdvisers: {url}/advisers/", flush=True)
+    server.run()
+
+
+def add_adviser(
+    name: str, study: gradpath.StudyOption = gradpath.DEFAULT_STUDY, db: gradpath.DbOption = None
+) -> None:
+    """Add an adviser, or change a password. It is asked for, if it is not in the environment."""
+    accounts = _accounts(study, db)
+    password = os.environ.get(PASSWORD_VARIABLE) or typer.prompt(
+        "Password", hide_input=True, confirmation_prompt=True
+    )
+    accounts.set_adviser(name.strip(), password)
+    print("That adviser can now log in.")
+
+
+def remove_adviser(
+    name: str, study: gradpath.StudyOption = gradpath.DEFAULT_STUDY, db: gradpath.DbOption = None
+) -> None:
+    """Remove an adviser's login."""
+    store = gradpath.open_store(study, db)
+    name = gradpath.match(
+        name,
+        [row["name"] for row in store.query("SELECT name FROM advisers")],
+        "adviser",
+        str(store.path),
+    )
+    with store.writing() as database:
+        database.execute("DELETE FROM advisers WHERE name = ?", [name])
+    print("That adviser can no longer log in.")
+
+
+def passcodes(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Replace these students'.")
+    ] = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    format: gradpath.FormatOption = gradpath.Format.table,
+) -> None:
+    """Issue passcodes to the students who have none. They are shown only this once."""
+    accounts, desk = _accounts(study, db), open_desk(study, db)
+    issued = {
+        row["student"]
+        for row in desk.store.query("SELECT student FROM passcodes WHERE study = ?", desk.study)
+    }
+    rows = (
+        [desk.status(id) for id in ids]
+        if ids
+        else [r for r in desk.run.statuses() if r["student"] not in issued]
+    )
+    codes = accounts.issue_passcodes(row["student"] for row in rows)
+    listed = (
+        {"id": r["student"], "email": r["email"], "passcode": codes[r["student"]]} for r in rows
+    )
+    gradpath.print_rows(listed, format, ["id", "email", "passcode"])
+
+
+@gradpath.hookimpl
+def gradpath_commands(commands: gradpath.Commands) -> None:
+    commands.add("serve", serve)
+    commands.add("passcodes", passcodes)
+    commands.group("advisers", "Give advisers their logins for `serve`.")
+    commands.add("advisers add", add_adviser)
+    commands.add("advisers remove", remove_adviser)

@@ -1,0 +1,158 @@
+import email
+import email.policy
+import json
+import stat
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import gradpath
+
+ODD = ["<script>", "=1+1", "../x", "{{7*7}}", '#read("x")', "two\nBcc: x@example.edu"]
+
+
+@pytest.fixture
+def desk(office):
+    office.students["email"] = "s" + office.students.id + "@example.edu"
+    office.save()
+    office.study(students={"email": "email"})
+    office.run()
+    return office
+
+
+def statuses(cli, *options):
+    return {
+        row["id"]: row["status"]
+        for row in cli("letters", "list", "--format", "json", *options).rows()
+    }
+
+
+def test_approval_belongs_to_the_text_and_address_but_holds_and_notes_last(desk, cli):
+    cli("letters", "hold", "0404", "--note", "Ask first", "--by", "head")
+    cli("letters", "note", "0404", "Met on Monday")
+    cli("letters", "approve", "--all")
+    original = desk.students.copy()
+    desk.students.loc[400, "name"], desk.students.loc[401, "email"] = "New Name", "new@example.edu"
+    desk.save()
+    desk.run(rehearse=True)
+    assert list(statuses(cli, "--run", "1").values()).count("approved") == 59
+    desk.run()
+    assert list(statuses(cli).values())[:5] == ["draft", "draft", "approved", "held", "approved"]
+    desk.save(original)
+    desk.run()
+    assert statuses(cli)["0401"] == "draft"
+    hold, note = cli("letters", "log", "0404", "--format", "json").rows()
+    assert (hold["who"], hold["action"], hold["detail"], note["detail"]) == (
+        "head",
+        "hold",
+        "Ask first",
+        "Met on Monday",
+    )
+    cli("letters", "approve", "0404")
+    assert statuses(cli)["0404"] == "approved"
+
+
+def test_a_rehearsal_cannot_be_approved_or_sent(office, cli):
+    office.run(rehearse=True)
+    for command in (["approve", "--all"], ["send", "--yes"]):
+        assert "rehearsal is never" in cli("letters", *command, status=2).err
+
+
+def test_the_sample_covers_every_combination_of_rules(demo, cli):
+    run = gradpath.Store(demo / "gradpath.db").run()
+    rules = {row["student"]: set() for row in run.rows("students")}
+    for row in run.rows("findings"):
+        rules[row["student"]] |= {row["evidence"].get("rule")} - {None}
+    sample = cli("letters", "sample", "--db", demo / "gradpath.db", "--format", "json").rows()
+    assert {frozenset(rules[row["id"]]) for row in sample} == set(map(frozenset, rules.values()))
+    assert sum(row["stands_for"] for row in sample) == len(rules) > 8 * len(sample)
+
+
+def test_odd_names_and_ids_stay_text_in_mail_and_pdf(desk, cli):
+    pypdf = pytest.importorskip("pypdf")
+    desk.students.loc[400:405, ["id", "name"]] = [[text, text] for text in ODD]
+    desk.students.loc[405, "email"] = "a@example.edu\nBcc: x@example.edu"
+    desk.save(desk.students[:406])
+    desk.run()
+    for form in ("eml", "pdf", "print"):
+        cli("letters", "export", form, "--as", form)
+    mails = [
+        email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+        for path in Path("eml").iterdir()
+    ]
+    assert sorted(str(mail["To"])[:3] for mail in mails) == ["Non", *["s04"] * 5]
+    assert not any(mail["Bcc"] for mail in mails)
+    pages = [page.extract_text() for page in pypdf.PdfReader("print/letters.pdf").pages]
+    assert len(pages) == len(list(Path("pdf").glob("*.pdf"))) == 6
+    for text, page in zip(ODD, pages, strict=True):
+        greeting = f"Dear {gradpath.one_line(text)},"
+        assert greeting in page and any(
+            greeting in mail.get_body(["plain"]).get_content() for mail in mails
+        )
+
+
+def test_chinese_renders_in_a_pdf_or_is_refused_with_the_font(desk, cli, monkeypatch):
+    typst, pypdf = pytest.importorskip("typst"), pytest.importorskip("pypdf")
+    desk.students.loc[400, "name"] = "王伟"
+    desk.save(desk.students[:401])
+    desk.run()
+    if "Noto Serif CJK SC" in typst.Fonts().families():
+        cli("letters", "export", "out", "--as", "pdf")
+        assert "王伟" in pypdf.PdfReader("out/0401.pdf").pages[0].extract_text()
+    compiler = typst.Compiler
+    monkeypatch.setattr(
+        typst, "Compiler", lambda **options: compiler(ignore_system_fonts=True, **options)
+    )
+    assert "fonts-noto-cjk" in cli("letters", "export", "out", "--as", "pdf", status=2).err
+
+
+def test_an_export_holds_all_on_one_student_and_nothing_on_others(desk, cli):
+    desk.save(
+        pd.DataFrame({"id": ["0401", "0402"], "mate": ["0402", "0401"], "hours": [3, 4]}),
+        "pairs.csv",
+    )
+    desk.rules(
+        {"name": "two", "when": "id in ['0401', '0402']", "say": "Hello."},
+        students={"email": "email"},
+        tables={"pairs": {"path": "pairs.csv"}},
+    )
+    run = desk.run()
+    cli("letters", "note", "0401", "Met on Monday")
+    text = cli("student", "export", "0401").out
+    held = json.loads(text)
+    assert held["letters"][-1]["text"] == run.letter("0401").text and len(held["forecasts"]) == 2
+    assert (
+        held["files"]["students"][0]["mark"] == desk.students.mark[400]
+        and held["files"]["pairs"][0]["hours"] == 3
+    )
+    assert "Met on Monday" in text and '"0402"' not in text and "'0402'" not in text
+
+
+def test_an_erased_student_is_gone_from_the_bytes_and_from_later_runs(desk, cli):
+    desk.students.loc[400, ["id", "name", "email"]] = [
+        "X-77123",
+        "Very Particular",
+        "vp@example.edu",
+    ]
+    desk.save()
+    desk.study(
+        students={"email": "email"}, study={"current": "status is missing or id == 'X-77123'"}
+    )
+    desk.run()
+    cli("letters", "approve", "--all")
+    cli("letters", "note", "0402", "Came with Very Particular")
+    cli("letters", "export", "out")
+    cli("student", "erase", "X-77123")
+    assert b"Very Particular" in Path("gradpath.db").read_bytes()
+    said = cli("student", "erase", "X-77123", "--yes").out
+    assert "students.csv" in said and str(Path("out").resolve()) in said
+    desk.study(students={"email": "email"})
+    assert len(desk.letters()) == 59
+    for path in Path().glob("gradpath.db*"):
+        assert stat.S_IMODE(path.stat().st_mode) == 0o600
+        assert not any(
+            mark in path.read_bytes() for mark in (b"X-77123", b"Very Particular", b"vp@example")
+        )
+    Path("gradpath.db.key").unlink()
+    assert "Restore it" in cli("run", status=2).err
