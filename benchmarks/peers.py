@@ -22,11 +22,7 @@ def measure(context, students, name):
     row = {key: scores[key] for key in ("accuracy", "macro_f1", "log_loss")}
     row["seconds"] = time.perf_counter() - started
     if name in ("c45", "tam-c45", "msrs", "rough-set"):
-        row["leaves"] = (
-            make()
-            .fit(students.inputs.loc[students.graduates], students.outcome)
-            .classifier.n_leaves_
-        )
+        row["leaves"] = make().fit(students.past, students.outcome).classifier.n_leaves_
     return row
 
 

@@ -50,7 +50,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     students = gradpath.load_dataset(gradpath.load_study(parser.parse_args().study)).students
-    X, y = students.inputs.loc[students.graduates], students.outcome.to_numpy(object)
+    X, y = students.past, students.outcome.to_numpy(object)
     codes = X.apply(lambda column: column.cat.codes if column.dtype == "category" else column)
     reference = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
     seconds = {

@@ -14,7 +14,7 @@ def fitted(office):
     dataset = office.load()
     students = dataset.students
     model = gradpath.Context.of(dataset).make_classifier("auto")
-    model.fit(students.inputs.loc[students.graduates], students.outcome)
+    model.fit(students.past, students.outcome)
     blend = {row["model"]: row for row in model.artifacts()["blend"]}
     return model, blend, model.forecast(students.inputs.loc[students.current])
 

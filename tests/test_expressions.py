@@ -88,4 +88,5 @@ def test_mistakes(text, message):
 )
 def test_a_condition_reads_back_for_any_column_name(name, bound):
     frame = pd.DataFrame({name: [-5.0, 0.0, 5.0, np.nan]})
-    assert Condition(name, ">", bound).holds(frame).tolist() == (frame[name] > bound).tolist()
+    condition = Condition(name, ">", bound)
+    assert Expression(str(condition), "").holds(frame).tolist() == condition.holds(frame).tolist()

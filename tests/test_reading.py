@@ -163,7 +163,8 @@ def test_a_last_student_with_only_an_id_is_no_footer(read):
 
 
 def test_line_numbers_count_breaks_inside_cells_and_cross_batches(read, monkeypatch):
-    monkeypatch.setattr(text, "BATCH_ROWS", 150)
+    monkeypatch.setattr(text, "FIRST_LINES", 2)
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 150)
     frame = read(
         'a,b\n0,"two\nlines"\n' + "".join(f"{i},x\n" for i in range(1, 450)) + "\nEnd of report\n"
     )
@@ -231,3 +232,33 @@ def test_what_is_written_in_any_dialect_is_read_back(
     assert (
         list(zip(frame.word, (frame.number * 100).round(), frame.day.dt.date, strict=True)) == rows
     )
+
+
+CELLS = st.sampled_from(
+    [
+        "1",
+        "x y",
+        "",
+        '"a,b"',
+        '"a\nb"',
+        '5" disk',
+        '"say ""hi"""',
+        ' "c"',
+        "Total",
+        "2021-03-04 10:00:00",
+    ]
+)
+
+
+@given(
+    st.lists(st.lists(CELLS, max_size=3).map(",".join) | st.just("7,q,r"), max_size=60),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_reading_in_blocks_gives_what_reading_whole_gives(tmp_path_factory, rows, ending):
+    path = tmp_path_factory.mktemp("blocks") / "t.csv"
+    path.write_text(ending.join(["a,b,c", *["1,2,3"] * 12, *rows, *["4,5,6"] * 12]), newline="")
+    whole = gradpath.read_table(path, text=True, separator=",")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text, "FIRST_LINES", 10)
+        patch.setattr(text, "BLOCK_CHARACTERS", 20)
+        pd.testing.assert_frame_equal(gradpath.read_table(path, text=True, separator=","), whole)

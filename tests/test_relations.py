@@ -90,7 +90,7 @@ def assert_finds_the_friends(pairs):
 def test_co_occurrence_finds_friends_despite_spikes_night_visits_and_double_swipes(
     office, swipes, monkeypatch
 ):
-    monkeypatch.setattr(cooccurrence, "_BLOCK_WORK", 20_000)
+    monkeypatch.setattr(cooccurrence, "_MOST_PAIRS_AT_ONCE", 20_000)
     stamped = swipes[swipes.id.between("0100", "0130")].assign(time=lambda f: f.time.dt.normalize())
     night = swipes[:3].assign(time=pd.Timestamp("2020-02-15 03:00"))
     twice = swipes.assign(time=swipes.time + pd.Timedelta(seconds=5))

@@ -16,15 +16,15 @@ _BY_CHANCE = 1e-3
 
 def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> Students:
     """The students, with each input that a model must not see given the role "left out"."""
-    columns = dict(students.columns)
+    columns, outcome = dict(students.columns), students.outcome.astype("category")
     # A few wholly empty records say nothing about which columns current students have.
     recorded = current[students.inputs.loc[current].notna().any(axis=1)]
     current = recorded if len(current) - len(recorded) < 5 else current
     for name in students.having("input"):
         values = students.inputs[name]
-        past = values[students.graduates]
+        past = students.past[name]
         reason = _unusable(past, columns[name].kind) or _lacking(past, values[current])
-        if reason is None and name not in keep and (sign := leak_sign(past, students.outcome)):
+        if reason is None and name not in keep and (sign := leak_sign(past, outcome)):
             reason = f"it gives the outcome away ({sign})"
         if reason:
             columns[name] = replace(columns[name], role="left out", reason=reason)
@@ -33,7 +33,7 @@ def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> S
 
 def leak_sign(values: pd.Series, outcome: pd.Series) -> str | None:
     """How a column of graduates' values gives their outcome away, if it does."""
-    shares = values.notna().groupby(outcome).agg(["mean", "size"])
+    shares = values.notna().groupby(outcome.array).agg(["mean", "size"])
     usual = shares["mean"][shares["size"] >= 5].max()
     for name, (share, size) in shares.iterrows():
         if usual >= 0.5 and share <= _ALMOST_NONE and (1 - usual) ** size < _BY_CHANCE:
@@ -94,7 +94,7 @@ def find_drift(students: Students) -> dict[str, str]:
     current = students.who(CURRENT, PLACED, OPTED_OUT)
     drift = {}
     for name, values in students.inputs.items():
-        past, now = values[students.graduates].dropna(), values[current].dropna()
+        past, now = students.past[name].dropna(), values[current].dropna()
         if past.empty or now.empty:
             continue
         if isinstance(values.dtype, pd.CategoricalDtype):

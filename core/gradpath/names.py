@@ -15,6 +15,8 @@ _LISTED = 12
 
 def one_line(text: str) -> str:
     """The text with single spaces, and no line breaks, control or invisible characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(_CONTROL.sub(" ", _INVISIBLE.sub("", text)).split())
 
 

@@ -9,15 +9,15 @@ from gradpath.dataset import Dataset, load_dataset
 from gradpath.errors import GradpathError
 from gradpath.evaluation import evaluate
 from gradpath.findings import Finding, LetterSection
-from gradpath.letters import LetterWriter
-from gradpath.models import Context
+from gradpath.letters import Letter, LetterWriter
+from gradpath.models import Context, Model
 from gradpath.progress import track
 from gradpath.promises import Promises
 from gradpath.recording import Findings, records_of
 from gradpath.rules import OfficeRule, load_rules
 from gradpath.standing import mostly_missing, unlike_any_graduate
 from gradpath.store import Store, StoredRun, default_database
-from gradpath.students import OPTED_OUT, PLACED
+from gradpath.students import OPTED_OUT, PLACED, Students
 from gradpath.study import Study, load_study
 from gradpath.templating import Templates
 from gradpath.trained import Run
@@ -41,11 +41,7 @@ def run(
     trained = _train(dataset, classifier or study.settings.model.classifier, rules)
     trained.artifacts["analyses"] = _analyse(trained)
     findings, withheld = _advise(replace(trained, students=trained.students.without("protected")))
-    names = trained.students.by_role("name").dropna().to_dict()
-    letters = [
-        writer.write(student, names.get(student), [finding for _, finding in findings[student]])
-        for student in track(trained.students.current, "Writing letters")
-    ]
+    letters = _write(trained.students, findings, writer)
     return store.save(records_of(dataset, trained, findings, withheld, letters, writer))
 
 
@@ -82,9 +78,7 @@ def _refuse_no_current(dataset: Dataset) -> None:
 def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
     students, context = dataset.students, Context.of(dataset)
     evaluation = evaluate(lambda: context.make_classifier(classifier), context, students.outcome)
-    model = context.make_classifier(classifier)
-    for _ in track([model], f"Training {classifier}"):
-        model.fit(students.inputs.loc[students.graduates], students.outcome)
+    model = _fit(context.make_classifier(classifier), students)
     forecasts = model.forecast(students.inputs.loc[students.current], students.outcomes)
     notices = list(dataset.notices)
     for reason, who in {
@@ -110,6 +104,12 @@ def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
     return Run(
         dataset.study, students, context, model, evaluation, forecasts, rules, artifacts, notices
     )
+
+
+def _fit(model: Model, students: Students) -> Model:
+    for _ in track([model], f"Training {model.name}"):
+        model.fit(students.past, students.outcome)
+    return model
 
 
 def _analyse(run: Run) -> dict[str, dict[str, Any]]:
@@ -145,3 +145,11 @@ def _advise(run: Run) -> tuple[Findings, Counter[str]]:
         )
         for student in run.students.current
     }, withheld
+
+
+def _write(students: Students, findings: Findings, writer: LetterWriter) -> list[Letter]:
+    names = students.by_role("name").dropna().to_dict()
+    return [
+        writer.write(student, names.get(student), [finding for _, finding in own])
+        for student, own in track(findings.items(), "Writing letters")
+    ]

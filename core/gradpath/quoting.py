@@ -89,12 +89,13 @@ class Quoting:
         name, column = condition.column, self.students.columns[condition.column]
         values, direction = self.students.inputs[name], self.direction(name)
         if not isinstance(condition.value, tuple):
-            looks_like_code = values.nunique() <= 2 and column.improve is None
-            if looks_like_code or direction != (1 if condition.op in (">", ">=") else -1):
+            if (name in self._two_valued and column.improve is None) or direction != (
+                1 if condition.op in (">", ">=") else -1
+            ):
                 return False
             # "40 or more" is no strength when nearly everyone has it.
-            graduates = values[self.students.graduates].dropna().to_frame()
-            return bool(condition.holds(graduates).mean() <= 0.75)
+            past = self.students.past
+            return bool(condition.holds(past).sum() <= 0.75 * past[name].count())
         labels = [self.value_label(name, choice) for choice in condition.value]
         if None in labels:
             return False
@@ -106,13 +107,18 @@ class Quoting:
         return not any(fold(str(label)).split(",")[0] in _NOTHING for label in labels)
 
     @cached_property
+    def _two_valued(self) -> set[str]:
+        """Numbers that take two values are most likely codes for yes and no."""
+        return {name for name in self.columns if self.students.inputs[name].nunique() <= 2}
+
+    @cached_property
     def _directions(self) -> dict[str, int]:
         """Where the study does not say, a strength is what went with fewer adverse outcomes."""
         students = self.students
         adverse = students.outcome.isin(students.adverse).astype(float)
         directions = {}
         for name in self.columns:
-            values = students.inputs[name][students.graduates]
+            values = students.past[name]
             if isinstance(values.dtype, pd.CategoricalDtype):
                 if not values.cat.ordered:
                     continue

@@ -14,6 +14,8 @@ from gradpath.names import match
 from gradpath.students import Students
 from gradpath.study import Study, Text
 
+_BOUNDS = {"<": pd.Series.lt, "<=": pd.Series.le, ">": pd.Series.gt, ">=": pd.Series.ge}
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -32,7 +34,12 @@ class Condition:
 
     def holds(self, frame: pd.DataFrame) -> pd.Series:
         """The rows for which this is known to be true."""
-        return Expression(str(self), "a rule").holds(frame[[self.column]])
+        values = frame[self.column]
+        return (
+            values.isin(self.value)
+            if isinstance(self.value, tuple)
+            else _BOUNDS[self.op](values, self.value)
+        )
 
 
 def as_expression(conditions: Iterable[Condition]) -> str:

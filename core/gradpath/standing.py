@@ -78,7 +78,7 @@ def unlike_any_graduate(students: Students) -> pd.Series:
     """Who has a number far beyond every graduate's, or a category from outside a settled set."""
     unlike = pd.Series(False, index=students.frame.index)
     for name, values in students.inputs.items():
-        past = values[students.graduates].dropna()
+        past = students.past[name].dropna()
         if isinstance(values.dtype, pd.CategoricalDtype):
             # Where some categories were seen just once, one more new one is no surprise.
             if name == students.group_column or not (past.value_counts() == 1).any():

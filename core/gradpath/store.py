@@ -22,6 +22,7 @@ from gradpath.schema import JSON_COLUMNS, migrations
 Row = dict[str, Any]
 _APPLICATION_ID = 0x47524450  # "GRDP"
 _WAIT_SECONDS = 60
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _DROP_STALE_APPROVALS = """
     UPDATE reviews SET approved = NULL WHERE study = ? AND approved !=
         (SELECT fingerprint FROM letters l WHERE l.run = ? AND l.student = reviews.student)"""
@@ -156,7 +157,7 @@ def _insert(db: Database, table: str, rows: Sequence[Row], **shared: Any) -> Non
 
 def _json(value: Any) -> str:
     try:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        return _ENCODER.encode(value)
     except (TypeError, ValueError) as error:
         raise GradpathError(f"A plugin gave data that is not plain JSON: {error}.") from None
 

@@ -92,6 +92,11 @@ class Students:
         )
 
     @cached_property
+    def past(self) -> pd.DataFrame:
+        """The graduates' inputs."""
+        return self.inputs[self.standing == GRADUATE]
+
+    @cached_property
     def outcome(self) -> pd.Series:
         """Each graduate's outcome."""
         return self.by_role("outcome")[self.graduates].astype("str")
@@ -100,7 +105,7 @@ class Students:
     def outcomes(self) -> list[str]:
         return sorted(self.outcome.unique())
 
-    @property
+    @cached_property
     def roster(self) -> pd.DataFrame:
         """Everyone's cohort and group. Without either, all share the value ""."""
         everyone = pd.Series("", index=self.frame.index, dtype="category")

@@ -50,16 +50,23 @@ class BayesianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.bins = bins
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self.training_ = X
+        vars(self).pop("seen_", None)
+        return self
+
+    def _count(self, X: pd.DataFrame) -> None:
+        """Put off until the first gap, since many tables have none."""
         self.levels_ = {name: _Levels.of(column, self.bins) for name, column in X.items()}
         sizes = [len(levels.values) for levels in self.levels_.values()]
         self.owners_ = np.repeat(np.arange(len(sizes)), sizes)
         self.seen_ = self._indicators(X).tocsc()
-        return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
         gaps = X.isna()
         if not gaps.any(axis=None):
             return X
+        if not hasattr(self, "seen_"):
+            self._count(self.training_)
         indicators = self._indicators(X)
         filled: dict[Hashable, pd.Series] = {}
         for position, (name, levels) in enumerate(self.levels_.items()):

@@ -1,5 +1,6 @@
 """The command line. Heavy libraries are imported inside the commands that need them."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,6 +33,7 @@ def build_app(folder: Path | None = None) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    gc.set_threshold(100_000)  # A run makes millions of small objects, and hardly any cycles.
     try:
         study = _study_in(arguments)
         build_app(study.parent if study.is_file() else None)(arguments, prog_name="gradpath")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gradpath.errors import GradpathError
 from gradpath.names import fold, match, suggest
-from gradpath.reading.cells import Cells, Mask, narrow
+from gradpath.reading.cells import Cells, Mask, StampCells, narrow
 from gradpath.reading.dates import read_dates, read_dates_in_order
 from gradpath.reading.numbers import Readings, likely_missing_codes, read_numbers
 from gradpath.reading.sheets import Sheet
@@ -62,6 +62,8 @@ class ColumnReader:
     @cached_property
     def kind(self) -> Kind:
         spec = self.spec
+        if self._stamps is not None:
+            return "date"
         if spec.type:
             return spec.type
         if spec.order or spec.values or spec.improve not in (None, "higher", "lower"):
@@ -92,7 +94,7 @@ class ColumnReader:
                 column = self._categories()
             case "text":
                 column = self.cells.text().replace("", np.nan)
-        return column.set_axis(self.sheet.lines)
+        return column
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -138,9 +140,17 @@ class ColumnReader:
             numbers = numbers.mask(outside)
         for code in likely_missing_codes(numbers):
             self.unknown[f"likely missing code {code:g}"] = cells.rows(numbers == code)
-        return pd.Series(cells.rows(numbers))
+        return pd.Series(cells.rows(numbers), copy=False)
+
+    @property
+    def _stamps(self) -> np.ndarray | None:
+        cells, spec = self.sheet.columns[self.name], self.spec
+        is_plain = spec.type in (None, "date") and not (self.recode or spec.missing or spec.order)
+        return cells.stamps if isinstance(cells, StampCells) and is_plain else None
 
     def _dates(self) -> pd.Series:
+        if self._stamps is not None:
+            return pd.Series(self._stamps, copy=False)
         values, order = self.cells.values, self.sheet.spec.date_order
         dates, *others = (
             [read_dates_in_order(values, order)] if order else read_dates(values).values()
@@ -172,7 +182,9 @@ class ColumnReader:
                 f"{self.where}.order. {suggest(spelling[key], self.spec.order)}"
             )
         names = [self._spellings.get(key) or spelling[key] for key in order]
-        codes = pd.Index(order, dtype="str").get_indexer(pd.Index(keys))[cells.codes]
+        codes = (
+            pd.Index(order, dtype="str").get_indexer(pd.Index(keys)).astype(np.int32)[cells.codes]
+        )
         dtype = pd.CategoricalDtype(pd.Index(names, dtype="str"), ordered=bool(self.spec.order))
         return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype))
 

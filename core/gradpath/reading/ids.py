@@ -25,10 +25,12 @@ def clean_ids(sheet: Sheet, column: str) -> None:
             f"{sheet.first_line(cells.rows(rounded))}: a spreadsheet has rounded the id "
             f"{ids[rounded].iloc[0]!r}. Export {column!r} again as text."
         )
-    ids = ids.map(_unwrapped).astype("str")
+    wrapped = ids.str.contains(r"""['=.,]""")
+    ids = ids.mask(wrapped, ids[wrapped].map(_unwrapped))
     if sheet.spec.id_width:
         ids = ids.mask(ids.str.isdigit(), ids.str.zfill(sheet.spec.id_width))
-    sheet.columns[column] = cells.respelt(ids)
+    if not ids.equals(cells.values):
+        sheet.columns[column] = cells.respelt(ids)
 
 
 def _unwrapped(text: str) -> str:
@@ -36,11 +38,13 @@ def _unwrapped(text: str) -> str:
     return "".join(wrapped.groups("")).replace(",", "") if wrapped else text
 
 
-def join_ids(sheet: Sheet, column: str, keys: pd.Series, students_where: str) -> NDArray[np.intp]:
+def join_ids(sheet: Sheet, column: str, keys: pd.Series, students_where: str) -> NDArray[np.int32]:
     """For each row, the position in `keys` of its id, or -1. `keys` has no repeats but gaps."""
     cells = sheet.columns[column]
     positions = pd.Series(np.arange(len(keys)), index=keys.to_numpy())[keys.notna().to_numpy()]
     found = cells.values.map(positions)
+    if found.notna().all():
+        return cells.rows(found.astype(np.int32))
     folded = positions.set_axis(positions.index.astype("str").str.casefold())
     found = found.fillna(cells.values.str.casefold().map(folded[~folded.index.duplicated(False)]))
     strangers = cells.values[found.isna() & (cells.values != "")]
@@ -54,7 +58,7 @@ def join_ids(sheet: Sheet, column: str, keys: pd.Series, students_where: str) ->
                 f"Set id_width = {max(len(stranger), len(twin))} in {lost_in}."
             )
     sheet.account.unjoined = strangers.tolist()
-    return cells.rows(found.fillna(-1).astype(np.intp))
+    return cells.rows(found.fillna(-1).astype(np.int32))
 
 
 def refuse_poor_join(sheet: Sheet, column: str, keys: pd.Series) -> None:

@@ -17,6 +17,20 @@ from gradpath.reading.columns import Ambiguous, ColumnReader
 from gradpath.reading.sheets import Sheet, read_sheet
 from gradpath.study import ColumnSpec, FileSpec, Repeats
 
+_SLICE = 2**17
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _as_bits(column: pd.Series) -> np.ndarray:
+    if isinstance(column.dtype, pd.StringDtype):
+        return pd.util.hash_array(column.to_numpy(object))
+    if column.dtype.kind == "M":
+        return column.to_numpy().view(np.uint64)
+    if column.dtype.kind == "f":  # Every gap, and both zeros, must have one pattern.
+        return (column.fillna(np.inf) + 0.0).to_numpy().view(np.uint64)
+    codes = column if column.dtype.kind == "i" else column.astype("category").cat.codes
+    return codes.to_numpy(np.uint64)
+
 
 @dataclass
 class Typed:
@@ -39,9 +53,25 @@ class Typed:
         }
         account.cells = {key: lines for key, lines in remaining.items() if len(lines)}
 
+    def set_repeats_aside(self) -> None:
+        """Only rows with equal hashes are compared, which is far quicker on a long log."""
+        hashes = np.zeros(len(self.frame), np.uint64)
+        for start in range(0, len(hashes), _SLICE):  # Slices stay in the processor's cache.
+            own = hashes[start : start + _SLICE]
+            for _, column in self.frame.iloc[start : start + _SLICE].items():
+                own *= _MIXER
+                own += _as_bits(column)
+                own ^= own >> np.uint64(29)
+        in_order = np.sort(hashes)
+        shared = in_order[1:][in_order[1:] == in_order[:-1]]
+        if len(shared):
+            rows = pd.Index(hashes).isin(shared)
+            rows[rows] = self.frame[rows].duplicated()
+            self.set_aside(rows, "repeated row")
+
     def keep_one_row_each(self, id_column: str, repeats: Repeats, by: str | None = None) -> None:
         """Settle ids that have several different rows. First and last go `by` a column's order."""
-        self.set_aside(self.frame.duplicated(), "repeated row")
+        self.set_repeats_aside()
         ids = self.frame[id_column]
         if repeats != "error":
             in_order = ids[self.frame[by].sort_values(kind="stable").index] if by else ids
@@ -95,11 +125,11 @@ class Loader:
                 columns[reader.name] = reader.read(marks)
             except Ambiguous as error:
                 ambiguous[reader.name] = str(error)
-                columns[reader.name] = reader.cells.text().set_axis(sheet.lines)
+                columns[reader.name] = reader.cells.text()
             for reason, rows in reader.unknown.items():
                 if rows.any():
                     sheet.account.cells[reader.name, reason] = sheet.lines[rows]
-        return Typed(pd.DataFrame(columns, index=sheet.lines), sheet, ambiguous)
+        return Typed(pd.DataFrame(columns, copy=False).set_axis(sheet.lines), sheet, ambiguous)
 
     def _recode(self, spec: ColumnSpec) -> Mapping[str, str]:
         if not isinstance(spec.recode, str):

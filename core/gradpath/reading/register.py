@@ -63,7 +63,8 @@ class Register:
         self.enrolled_twice = set(ids[ids.duplicated()])
         typed.keep_one_row_each(self.id, self.spec.repeats, by=self.cohort)
         self.lines = typed.frame.index
-        self.frame = typed.frame.set_axis(pd.Index(typed.frame[self.id], name="id"))
+        # Python strings keep their hashes, so rows are looked up far sooner than by Arrow's.
+        self.frame = typed.frame.set_axis(pd.Index(typed.frame[self.id], dtype=object, name="id"))
         if self.study.settings.outcome.path:
             self._join_outcomes(self.study.settings.outcome)
         if self.id == _ROW_NUMBER:
@@ -81,7 +82,7 @@ class Register:
         sheet.account.kinds[id_column] = "text"
         typed = self.loader.typed(sheet, specs, f"{key}.columns")
         typed.frame[_STUDENT] = positions
-        typed.set_aside(typed.frame.duplicated(), "repeated row")
+        typed.set_repeats_aside()
         codes = typed.frame.pop(_STUDENT)
         self._note_coverage(sheet, codes.to_numpy())
         ids = pd.Series(pd.Categorical.from_codes(codes, self.frame.index), index=codes.index)
@@ -187,7 +188,7 @@ class Register:
         typed.keep_one_row_each(id_column, spec.repeats)
         outcomes = typed.frame.set_index(id_column)
         self._note_coverage(sheet, self.frame.index.get_indexer(outcomes.index))
-        self.frame = pd.concat([self.frame, outcomes.reindex(self.frame.index)], axis=1)
+        self.frame = self.frame.assign(**{name: outcomes[name] for name in roles})
 
     def _joined(
         self, name: str, spec: TableSpec | OutcomeSpec, key: str
@@ -209,13 +210,18 @@ class Register:
         column = self._clean_id_column(sheet, spec.id or own)
         positions = join_ids(sheet, column, keys, self.study.at("students"))
         refuse_poor_join(sheet, column, keys)
-        sheet.set_aside(positions < 0, "unknown student")
-        positions = positions[positions >= 0]
-        sheet.set_aside(positions >= len(self.frame), "opted out")
-        positions = positions[positions < len(self.frame)]
-        other = self._of_another_enrolment(sheet, positions)
-        sheet.set_aside(other, "another enrolment")
-        return sheet, column, positions[~other]
+
+        def without(rows: np.ndarray, reason: str) -> np.ndarray:
+            sheet.set_aside(rows, reason)
+            return positions[~rows] if rows.any() else positions
+
+        positions = without(positions < 0, "unknown student")
+        positions = without(positions >= len(self.frame), "opted out")
+        return (
+            sheet,
+            column,
+            without(self._of_another_enrolment(sheet, positions), "another enrolment"),
+        )
 
     def _of_another_enrolment(self, sheet: Sheet, positions: np.ndarray) -> np.ndarray:
         """Rows of someone who enrolled twice whose cohort is not the one that was kept."""

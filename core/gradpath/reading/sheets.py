@@ -69,8 +69,8 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
         if account.read > MAX_ROWS:
             raise GradpathError(f"{spec.path} has over {MAX_ROWS:,} rows, the limit. Split it.")
         decimal = chunk.decimal
-    columns = {header: Cells.joined(cells) for header, cells in parts.items()}
-    if any(len(cells.codes) != account.kept for cells in columns.values()):
+    columns = {header: Cells.joined(parts.pop(header)) for header in list(parts)}
+    if any(len(cells) != account.kept for cells in columns.values()):
         raise GradpathError(f"{where}: the source gave chunks with different columns.")
     account.digest = _digest(location, columns)
     return Sheet(columns, np.concatenate(lines), account, spec, where, decimal)

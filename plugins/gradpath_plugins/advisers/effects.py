@@ -80,7 +80,7 @@ def curve(students: gradpath.Students, name: str) -> Curve:
 
 def _fit(students: gradpath.Students, own: Matrix, names: list[str]) -> tuple[Matrix, Matrix]:
     """Logistic weights of `own`, which stands for `names`, and their standard errors."""
-    inputs = students.inputs.loc[students.graduates]
+    inputs = students.past
     others = inputs.drop(columns=names)
     gaps = inputs[names].isna().loc[:, lambda frame: frame.any()].to_numpy(float)
     rest = Encoder(flag_gaps=True).fit(others).transform(others)

@@ -14,7 +14,7 @@ def forecasts_without(run: gradpath.Run, name: str, ids: pd.Index) -> pd.DataFra
     if ids.empty:
         return run.forecasts.loc[ids]
     students = run.students
-    records, past = students.inputs.loc[ids], students.inputs[name][students.graduates]
+    records, past = students.inputs.loc[ids], students.past[name]
     if isinstance(past.dtype, pd.CategoricalDtype):
         typical = past.value_counts().head(_COMMONEST).loc[lambda counts: counts > 0]
     else:  # With few values, the median may be the student's own.

@@ -87,7 +87,7 @@ def _reasons(
 def _strengths(run: gradpath.Run, name: str) -> _Strengths:
     students, quoting = run.students, run.quoting
     values, direction = students.inputs[name], quoting.direction(name)
-    past, now = values[students.graduates].dropna(), values[run.forecasts.index].dropna()
+    past, now = students.past[name].dropna(), values[run.forecasts.index].dropna()
     if isinstance(values.dtype, pd.CategoricalDtype):
         options = [gradpath.Condition(name, "in", (value,)) for value in values.cat.categories]
         past, now = past.cat.codes, now.cat.codes

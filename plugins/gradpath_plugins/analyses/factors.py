@@ -92,7 +92,7 @@ class Factors:
 
     def analyze(self, run: gradpath.Run | gradpath.Dataset) -> gradpath.Analysed:
         students = run.students
-        records = students.inputs.loc[students.graduates]
+        records = students.past
         if self.columns:
             records = pd.concat(
                 [named_number(students, name) for name in self.columns], axis=1

@@ -177,7 +177,7 @@ def _findings(run: gradpath.Run, groups: Rows, proxies: Rows, drift: Rows) -> li
     findings = [
         f"On {len(evaluation.outcome):,} graduates it had not seen, the model named the right "
         f"outcome for {right:.0%}, against {guess:.0%} for guessing the commonest. {verdict}",
-        "Its gain in log loss over the base rates is {:.3f} (95% interval {:.3f} to {:.3f}).".format(
+        "Its gain in log loss is {:.3f} (95% interval {:.3f} to {:.3f}).".format(
             *evaluation.gain_over(evaluation.majority)
         ),
     ]

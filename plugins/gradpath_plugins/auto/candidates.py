@@ -34,7 +34,7 @@ BUILT_IN = [
     Candidate("additive", {"penalty": 40.0}, a_cell=1.5e-7),
     Candidate("boosting", fixed=0.2, a_cell=1.5e-7),
     Candidate("mlp", fixed=0.1, a_row=8e-5),
-    Candidate("spe-tnn", fixed=3.0, a_row=6e-4, needs_relations=True),
+    Candidate("spe-tnn", fixed=3.0, a_row=8e-4, needs_relations=True),
     Candidate("forest", {"trees": 100}, fixed=0.15, a_row=1e-4, most_rows=10_000),
     Candidate("forest", {"trees": 100, "extra": True}, fixed=0.1, a_row=2e-4, most_rows=10_000),
 ]

@@ -23,7 +23,7 @@ _HELPS_BY_ERRORS = 2.0
 class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     takes_relations = True
 
-    def __init__(self, budget: PositiveFloat = 60.0, candidates: list[str] | None = None) -> None:
+    def __init__(self, budget: PositiveFloat = 40.0, candidates: list[str] | None = None) -> None:
         self.budget, self.candidates = budget, candidates
 
     def fit(self, X: pd.DataFrame, y: pd.Series, context: gradpath.Context) -> Self:

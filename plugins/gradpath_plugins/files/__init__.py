@@ -1,12 +1,13 @@
 """The file source: delimited text, gzipped or not, and workbooks."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pydantic import PositiveInt
 
 import gradpath
-from gradpath_plugins.files.layout import find_table
+from gradpath_plugins.files.layout import Rows, find_table
 from gradpath_plugins.files.limits import existing_file
 from gradpath_plugins.files.text import read_delimited
 from gradpath_plugins.files.workbook import WORKBOOK_SUFFIXES, read_workbook
@@ -34,7 +35,16 @@ class FileSource:
             rows = read_workbook(existing_file(location, packed=True), self.sheet)
         else:
             rows = read_delimited(existing_file(location), self.encoding, self.separator)
-        return find_table(rows, location.address, self.header_row)
+        return find_table(_one_ahead(rows), location.address, self.header_row)
+
+
+def _one_ahead(batches: Iterator[Rows]) -> Iterator[Rows]:
+    """The next batch is parsed on another core while this one is cleaned."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 @gradpath.hookimpl

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 import gradpath
 
 _HEADER_WITHIN = 100
+_SPACE = " \t\xa0\u3000\ufeff\x1a"
 _TOTAL = r"(?i)\s*((grand |sub-?)?totals?|合计|总计|小计)\s*[:：]?\s*"
 _SUMMARY = re.compile(r"(?i)(sum|summe|average|mean|count|平均值?)\s*[:：]?")
 _REMARK = re.compile(r"(?i)\W|(total|source|note|generated|exported|printed|page|end)s?\b|注|制表")
@@ -23,8 +26,10 @@ class Rows:
     """A batch of a file's rows as text, each with the line that it starts on."""
 
     cells: list[list[str]]
-    lines: list[int]
+    lines: NDArray[np.int64]
     decimal: str | None = None
+    columns: list[Any] | None = None
+    """Arrow arrays in place of `cells`, for a batch that is neither the first nor the last."""
 
 
 def find_table(
@@ -38,7 +43,7 @@ def find_table(
     set_aside: dict[str, list[int]] = {}
     for row, line in zip(batch.cells[:at], batch.lines, strict=False):
         set_aside.setdefault("title row" if _filled(row) else "empty row", []).append(line)
-    del batch.cells[: at + 1], batch.lines[: at + 1]
+    batch.cells, batch.lines = batch.cells[at + 1 :], batch.lines[at + 1 :]
     # A column with no header is kept only if it holds something.
     used = [
         i
@@ -46,10 +51,6 @@ def find_table(
         if title or any("".join(r[i : i + 1]).strip() for r in batch.cells)
     ]
     for following in chain(batches, [None]):
-        if following is not None and len(following.cells) < _HEADER_WITHIN:
-            batch.cells += following.cells  # So that a footer is never split between batches.
-            batch.lines += following.lines
-            continue
         if following is None:
             _cut_footer(batch, len(used), set_aside)
         yield _chunk(batch, header, used, name, set_aside)
@@ -57,14 +58,16 @@ def find_table(
 
 
 def _filled(row: list[str]) -> list[str]:
-    return [text for cell in row if (text := cell.strip(" \t\xa0\u3000\ufeff\x1a"))]
+    return [text for cell in row if (text := cell.strip(_SPACE))]
 
 
 def _header_position(batch: Rows, name: str, header_row: int | None) -> int:
     if header_row is not None:
-        if header_row not in batch.lines or not _filled(batch.cells[batch.lines.index(header_row)]):
+        if header_row not in batch.lines or not _filled(
+            batch.cells[int(np.searchsorted(batch.lines, header_row))]
+        ):
             raise gradpath.GradpathError(f"{name}: line {header_row} is empty. Check header_row.")
-        return batch.lines.index(header_row)
+        return int(np.searchsorted(batch.lines, header_row))
     rows = [_filled(row) for row in batch.cells[:_HEADER_WITHIN]]
     widths = sorted(map(len, filter(None, rows)), reverse=True) or [0]
     width = widths[len(widths) // 10]  # One stray long row does not set the width.
@@ -92,7 +95,7 @@ def _cut_footer(batch: Rows, width: int, set_aside: dict[str, list[int]]) -> Non
         start = position
     for row, line in zip(batch.cells[start:], batch.lines[start:], strict=True):
         set_aside.setdefault("footer" if _filled(row) else "empty row", []).append(line)
-    del batch.cells[start:], batch.lines[start:]
+    batch.cells, batch.lines = batch.cells[:start], batch.lines[:start]
 
 
 def _is_footer(row: list[str], cells: list[str], first_row: list[str], width: int) -> bool:
@@ -107,37 +110,52 @@ def _is_footer(row: list[str], cells: list[str], first_row: list[str], width: in
     )
 
 
+def _columns(batch: Rows, width: int, used: list[int], name: str) -> list[Any]:
+    """The used columns as Arrow arrays. Any other cell must be empty."""
+    columns = batch.columns
+    if columns is None:
+        longest = max(width, *map(len, batch.cells), 0)
+        rows = [
+            row if len(row) == longest else row + [""] * (longest - len(row)) for row in batch.cells
+        ]
+        flat = pa.array(rows, pa.list_(pa.large_string())).flatten()
+        columns = [flat[position::longest] for position in range(longest)]
+    columns = columns + [pa.repeat(pa.scalar("", pa.large_string()), len(batch.lines))] * (
+        width - len(columns)
+    )
+    for column in (column for position, column in enumerate(columns) if position not in used):
+        if not (blank := _is_blank(column)).all():
+            raise gradpath.GradpathError(
+                f"{name}, line {batch.lines[blank.argmin()]}: this row has more cells than the "
+                "header. Quote a value that holds the separator, or set separator or header_row."
+            )
+    return [columns[position] for position in used]
+
+
+def _is_blank(column: Any) -> NDArray[np.bool_]:
+    return np.asarray(pc.equal(pc.utf8_trim(column, _SPACE), ""))
+
+
 def _chunk(
     batch: Rows, header: list[str], used: list[int], name: str, set_aside: dict[str, list[int]]
 ) -> gradpath.Chunk:
-    width = len(header)
-    unused = [i for i in range(width) if i not in used]
-    for position in [i for i, row in enumerate(batch.cells) if len(row) != width or unused]:
-        row = batch.cells[position]
-        if _filled(row[width:] + [row[i] for i in unused if i < len(row)]):
-            raise gradpath.GradpathError(
-                f"{name}, line {batch.lines[position]}: this row has more cells than the header. "
-                "Quote a value that holds the separator, or set separator or header_row."
-            )
-        batch.cells[position] = row[:width] + [""] * (width - len(row))
-    flat = pa.array(batch.cells, pa.list_(pa.large_string())).flatten()
-    columns = [flat[i::width] for i in used]
+    columns = _columns(batch, len(header), used, name)
     names = [header[i] or f"column {i + 1}" for i in used]
     frame = pd.concat([pd.Series(column, dtype="str") for column in columns], axis=1, keys=names)
-    frame.index = pd.Index(batch.lines, dtype=np.int64)
-    blank = np.logical_and.reduce(
-        [np.asarray(pc.equal(pc.utf8_trim_whitespace(c), "")) for c in columns]
-    )
-    repeated = (frame.iloc[:, 0].str.strip(" \ufeff") == names[0]) & (
-        frame.iloc[:, -1].str.strip() == names[-1]
-    )
+    frame.index = pd.Index(batch.lines)
+    # Most rows begin with a number, and need no closer look.
+    odd = np.flatnonzero(~np.asarray(pc.ascii_is_decimal(columns[0])))
+    first, last = (pc.utf8_trim(columns[i].take(odd), _SPACE) for i in (0, -1))
+    empty = odd[np.asarray(pc.equal(first, ""))]
     reasons = {
-        "empty row": blank,
-        "repeated header": repeated.to_numpy(),
-        "total row": frame.iloc[:, 0].str.fullmatch(_TOTAL).to_numpy(),
+        "empty row": empty[np.logical_and.reduce([_is_blank(c.take(empty)) for c in columns])],
+        "repeated header": odd[
+            np.asarray(pc.and_(pc.equal(first, names[0]), pc.equal(last, names[-1])))
+        ],
     }
-    dropped = np.zeros(len(frame), bool)
+    totals = odd[np.asarray(pc.match_substring_regex(first, f"^(?:{_TOTAL})$"))]
+    reasons["total row"] = np.setdiff1d(totals, reasons["repeated header"])
     for reason, rows in reasons.items():
-        set_aside.setdefault(reason, []).extend(frame.index[rows & ~dropped])
-        dropped |= rows
-    return gradpath.Chunk(frame[~dropped], set_aside, batch.decimal)
+        set_aside.setdefault(reason, []).extend(batch.lines[rows])
+    dropped = batch.lines[np.concatenate(list(reasons.values()))]
+    return gradpath.Chunk(frame.drop(dropped) if len(dropped) else frame, set_aside, batch.decimal)

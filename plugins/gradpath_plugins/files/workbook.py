@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 import gradpath
@@ -35,7 +36,7 @@ def read_workbook(path: Path, sheet_name: str | None) -> Iterator[Rows]:
     for (top, left), (bottom, right) in (_has_merges(path) and sheet.merged_cell_ranges) or ():
         for row in cells[top + 1 : bottom + 1] if left == right else ():
             row[left : left + 1] = cells[top][left : left + 1]
-    yield Rows(cells, list(range(1, len(cells) + 1)))
+    yield Rows(cells, np.arange(len(cells)) + 1)
 
 
 def _has_merges(path: Path) -> bool:

@@ -16,11 +16,7 @@ def compare_scales(dataset: gradpath.Dataset) -> list[dict[str, Any]]:
     rows = []
     for name, options in [*trees, ("rough-set", {"cuts": cuts} if cuts else {})]:
         make = partial(context.make_classifier, name, (), **options)
-        tree = (
-            make()
-            .fit(students.inputs.loc[students.graduates], students.outcome)
-            .artifacts()["tree"]
-        )
+        tree = make().fit(students.past, students.outcome).artifacts()["tree"]
         held_out = gradpath.evaluate(make, context, students.outcome)
         rows.append(
             {

@@ -78,7 +78,7 @@ def _marks(
     for name in inputs.columns.intersection(quoting.columns):
         values, higher = inputs[name], quoting.direction(name) > 0
         if not isinstance(values.dtype, pd.CategoricalDtype):
-            middle = quoting.students.inputs[name][quoting.students.graduates].median()
+            middle = quoting.students.past[name].median()
             condition = gradpath.Condition(name, ">" if higher else "<", float(middle))
         elif values[inside].notna().any():
             condition = gradpath.Condition(name, "in", (values[inside].mode()[0],))

@@ -1,7 +1,7 @@
 """Links students who are at one place at one time more often than their habits explain."""
 
 import datetime
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,10 +11,11 @@ from scipy import sparse
 from scipy.special import pdtrc
 
 import gradpath
-from gradpath_plugins.relations.matrices import Numbers, blocks, keys_of, students_of, symmetric
+from gradpath_plugins.relations.matrices import Numbers, keys_of, students_of, symmetric
 from gradpath_plugins.relations.visits import DAY, in_spike, outside_hours, read_times
 
-_BLOCK_WORK = 4_000_000
+_MOST_PAIRS_AT_ONCE = 30_000_000
+_THREADS = 2
 _SAME_VISIT_SECONDS = 300
 
 
@@ -34,99 +35,112 @@ class CoOccurrence:
         self.window, self.at_least, self.false_share = window, at_least, false_share
 
     def build(self, table: gradpath.Table, roster: pd.DataFrame) -> gradpath.Graph:
-        visits, set_aside = self._visits(table, roster)
-        cohorts = roster["cohort"].cat.codes.to_numpy()[visits["student"]]
-        found = [np.empty((3, 0), np.int64)]
-        for _, own in gradpath.track(visits.groupby(cohorts), f"Finding meetings in {table.name}"):
-            found.append(self._pairs(own))
-        a, b, meetings = np.hstack(found)
+        times, place = (
+            read_times(table, self.time, self.time_format),
+            keys_of(table, self.place, roster),
+        )
+        student, second = students_of(table), times.to_numpy("datetime64[s]").view(np.int64)
+        unknown = times.isna().to_numpy() | (place < 0)
+        outside = ~unknown & (outside_hours(second, *self.hours) if self.hours else False)
+        used = ~(unknown | outside)
+        spike = np.zeros_like(used)
+        spike[used] = in_spike(second[used])
+        faults = {
+            "no time or place": unknown,
+            "outside hours": outside,
+            "spike of one timestamp": spike,
+        }
+        cohorts = roster["cohort"].cat.codes.to_numpy()
+        cohort = np.where(used & ~spike, cohorts[student], -1)
+
+        def pairs_in(code: int) -> Numbers:
+            rows, members = np.flatnonzero(cohort == code), np.flatnonzero(cohorts == code)
+            if len(rows) < 2:
+                return np.empty((3, 0), np.int64)
+            places = (np.cumsum(cohorts == code, dtype=np.int32) - 1)[student[rows]]
+            a, b, meetings = self._pairs(places, place[rows], second[rows])
+            return np.vstack([members[a], members[b], meetings])
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            found = gradpath.track(
+                pool.map(pairs_in, np.unique(cohorts)), f"Finding meetings in {table.name}"
+            )
+            a, b, meetings = np.hstack(list(found))
+        set_aside: Any = {reason: table.frame.index[rows] for reason, rows in faults.items()}
         return gradpath.Graph(symmetric(a, b, meetings, len(roster)), set_aside)
 
-    def _visits(
-        self, table: gradpath.Table, roster: pd.DataFrame
-    ) -> tuple[pd.DataFrame, dict[str, Any]]:
-        times = read_times(table, self.time, self.time_format)
-        visits = pd.DataFrame(
-            {
-                "student": students_of(table),
-                "place": keys_of(table, self.place, roster),
-                "second": times.to_numpy("datetime64[s]").astype(np.int64),
-            },
-            index=table.frame.index,
-        )
-        set_aside = {}
-
-        def without(rows: Any, reason: str) -> pd.DataFrame:
-            set_aside[reason] = visits.index[rows]
-            return pd.DataFrame(visits[~rows])
-
-        visits = without(times.isna() | (visits["place"] < 0), "no time or place")
-        if self.hours:
-            visits = without(
-                outside_hours(visits["second"].to_numpy(), *self.hours), "outside hours"
-            )
-        visits = without(in_spike(visits["second"].to_numpy()), "spike of one timestamp")
-        return visits, set_aside
-
-    def _pairs(self, visits: pd.DataFrame) -> Numbers:
-        """Rows of a, b and meetings, for one cohort's pairs that chance does not explain."""
-        students, student = np.unique(visits["student"], return_inverse=True)
-        place, second = pd.factorize(visits["place"])[0], visits["second"].to_numpy()
+    def _pairs(self, student: Numbers, place: Numbers, second: Numbers) -> tuple[Numbers, ...]:
+        """a, b and their meetings, for one cohort's pairs that chance does not explain."""
         # One line of time holds every place, with gaps between them that no window spans.
-        moment = place * (np.ptp(second) + DAY) + second - second.min()
-        by_student = np.lexsort((moment, student))
-        # Paying twice at one meal is one visit, not two meetings.
-        again = (np.diff(student[by_student]) == 0) & (
-            np.diff(moment[by_student]) <= _SAME_VISIT_SECONDS
-        )
-        kept = by_student[np.concatenate([[True], ~again])]
-        student, place, second, moment = student[kept], place[kept], second[kept], moment[kept]
-        timeline = np.argsort(moment, kind="stable")
-        low, high = np.empty_like(timeline), np.empty_like(timeline)
-        low[timeline] = np.searchsorted(moment[timeline], moment[timeline] - self.window)
-        high[timeline] = np.searchsorted(moment[timeline], moment[timeline] + self.window, "right")
-        # Each student meets others in proportion to the crowds that they stand in, both at each
-        # hour of the day and in each week. The higher of the two expectations is the one to beat.
-        crowd = high - low - 1.0
-        habits = [
-            _habits(student, place, period, crowd)
-            for period in (second % DAY // 3600, second // (7 * DAY))
-        ]
-        parts, chances = [], []
-        for a, b, meetings in self._meetings(student, student[timeline], low, high):
-            expected = np.maximum.reduce(
-                [habit[a].multiply(habit[b]).sum(axis=1) for habit in habits]
+        span, place = np.ptp(second) + DAY, place - place.min()
+        moment = place * span + (second - second.min())
+        order = np.argsort(moment)
+        order = order[_is_new_visit(student[order], moment[order])]
+        student, place, second, moment = (own[order] for own in (student, place, second, moment))
+        ahead = np.searchsorted(moment, moment + self.window, "right") - np.arange(len(moment)) - 1
+        a, b, meetings = _meetings(student, ahead, self.at_least)
+        ends = np.bincount(np.arange(len(moment)) + ahead + 1, minlength=len(moment) + 1)
+        crowd = ahead + (np.arange(len(moment)) - np.cumsum(ends)[:-1]).astype(float)
+        # By chance, a student meets others in proportion to the crowds that they stand in: over
+        # all, at each hour of the day, and in each week. A pair must beat all three.
+        activity = np.bincount(student, crowd)
+        expected = activity[a] * activity[b] / max(crowd.sum(), 1)
+        visitors = int(np.count_nonzero(np.bincount(student)))
+        tests = max(visitors * (visitors - 1) // 2, 1)
+        # Few pairs beat the first, and only those need the other two worked out.
+        kept = _discoveries(pdtrc(meetings - 1, expected), tests, self.false_share)
+        a, b, meetings, expected = (own[kept] for own in (a, b, meetings, expected))
+        for period in (second % DAY // 3600, second // (7 * DAY)):
+            expected = np.maximum(
+                expected, _by_habit(a, b, student, _settings(place, period), crowd)
             )
-            chance = pdtrc(meetings - 1, expected)
-            parts.append(
-                np.vstack([students[a], students[b], meetings])[:, chance <= self.false_share]
-            )
-            chances.append(chance[chance <= self.false_share])
-        possible = max(len(students) * (len(students) - 1) // 2, 1)
-        return np.hstack(parts)[
-            :, _discoveries(np.concatenate(chances), possible, self.false_share)
-        ]
-
-    def _meetings(
-        self, student: Numbers, in_time: Numbers, low: Numbers, high: Numbers
-    ) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
-        """The pairs that met `at_least` times, a block of students at a time."""
-        size = student[-1] + 1
-        for first, last in blocks(np.bincount(student, high - low), _BLOCK_WORK):
-            own = slice(*np.searchsorted(student, [first, last]))
-            spans = high[own] - low[own]
-            a = np.repeat(student[own], spans)
-            b = in_time[np.arange(len(a)) + np.repeat(low[own] - (np.cumsum(spans) - spans), spans)]
-            pairs, meetings = np.unique((a * size + b)[a < b], return_counts=True)
-            often = meetings >= self.at_least
-            yield pairs[often] // size, pairs[often] % size, meetings[often]
+        kept = _discoveries(pdtrc(meetings - 1, expected), tests, self.false_share)
+        return a[kept], b[kept], meetings[kept]
 
 
-def _habits(student: Numbers, place: Numbers, period: Numbers, crowd: Numbers) -> sparse.csr_array:
-    """Rows whose dot product is the meetings that two students would have by chance."""
-    setting = pd.factorize(place * (np.ptp(period) + 1) + period)[0]
+def _is_new_visit(student: Numbers, moment: Numbers) -> Numbers:
+    """For swipes in order of time. Paying twice at one meal is one visit, not two meetings."""
+    packed = np.sort(student.astype(np.int64) << 32 | np.arange(len(student)))
+    by_student = packed & (2**32 - 1)
+    again = (np.diff(packed >> 32) == 0) & (np.diff(moment[by_student]) <= _SAME_VISIT_SECONDS)
+    is_new = np.ones(len(student), bool)
+    is_new[by_student[1:][again]] = False
+    return is_new
+
+
+def _meetings(student: Numbers, ahead: Numbers, at_least: int) -> tuple[Numbers, ...]:
+    """The pairs that met often enough. Each visit meets the `ahead` visits that follow it."""
+    size = int(student.max()) + 1
+    student = student.astype(np.uint32 if size < 2**16 else np.uint64)
+    passes, found = int(ahead.sum()) // _MOST_PAIRS_AT_ONCE + 1, []
+    for share in range(passes):
+        parts, visits, lag = [student[:0]], np.flatnonzero(ahead), 1
+        while len(visits):
+            first, second = student[visits], student[visits + lag]
+            pairs = np.minimum(first, second) * size + np.maximum(first, second)
+            parts.append(pairs if passes == 1 else pairs[pairs % passes == share])
+            visits, lag = visits[ahead[visits] > lag], lag + 1
+        pairs = np.concatenate(parts)
+        pairs.sort()
+        later = pairs[at_least - 1 :]
+        found.append(np.unique(later[later == pairs[: len(later)]], return_counts=True))
+    pairs, extra = (np.concatenate(own).astype(np.int64) for own in zip(*found, strict=True))
+    two = pairs // size != pairs % size
+    return pairs[two] // size, pairs[two] % size, extra[two] + at_least - 1
+
+
+def _settings(place: Numbers, period: Numbers) -> Numbers:
+    """A small number for each place in each period."""
+    return np.asarray(pd.factorize(place * (np.ptp(period) + 1) + period)[0])
+
+
+def _by_habit(
+    a: Numbers, b: Numbers, student: Numbers, setting: Numbers, crowd: Numbers
+) -> Numbers:
+    """The meetings that each pair would have if, within a setting, everyone met at random."""
     weights = crowd / np.sqrt(np.maximum(np.bincount(setting, crowd), 1))[setting]
-    return sparse.csr_array((weights, (student, setting)))
+    habits = sparse.csr_array((weights, (student, setting)))
+    return np.asarray(habits[a].multiply(habits[b]).sum(axis=1))
 
 
 def _discoveries(chances: Numbers, tests: int, false_share: float) -> Numbers:

@@ -15,17 +15,23 @@ Numbers = NDArray[Any]
 
 def students_of(table: gradpath.Table) -> Numbers:
     """Each row's student, as a place in the roster."""
-    return table.ids.cat.codes.to_numpy(np.int64)
+    return table.ids.cat.codes.to_numpy(np.int32)
 
 
 def keys_of(table: gradpath.Table, columns: str | Sequence[str], roster: pd.DataFrame) -> Numbers:
     """A number for each combination of values within a cohort. It is -1 where one is unknown."""
     names = [columns] if isinstance(columns, str) else columns
-    parts = {name: table.column(name).array for name in names}
-    frame = pd.DataFrame(parts).assign(
-        **{"(cohort)": roster["cohort"].array.take(students_of(table))}
-    )
-    return frame.groupby(list(frame.columns), sort=False).ngroup().fillna(-1).to_numpy(np.int64)
+    keys = roster["cohort"].cat.codes.to_numpy(np.int64)[students_of(table)]
+    for name in names:
+        values = table.column(name).astype("category").cat
+        codes = values.codes.to_numpy()
+        unknown = (keys < 0) | (codes < 0)
+        keys *= len(values.categories)
+        keys += codes
+        keys[unknown] = -1
+        if keys.max(initial=0) > len(keys):
+            keys = np.where(keys < 0, -1, pd.factorize(keys)[0])
+    return keys
 
 
 def membership(students: Numbers, keys: Numbers, size: int) -> sparse.csr_array:

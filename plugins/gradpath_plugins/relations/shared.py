@@ -1,16 +1,19 @@
 """Relations from what students share: one group, such as a room, or several items."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pydantic import PositiveInt
 from scipy import sparse
+from scipy.special import comb
 
 import gradpath
 from gradpath_plugins.relations.matrices import Numbers, blocks, keys_of, membership, students_of
 
 MAX_PAIRS = 30_000_000
+_MOST_SUBSETS = 10_000_000
 _BLOCK_WORK = 5_000_000
 
 
@@ -24,6 +27,24 @@ def _members(
     lines, used = table.frame.index, known & ~crowded
     set_aside = {"empty value": lines[~known], f"shared by over {max_size:,}": lines[crowded]}
     return membership(students[used], keys[used], len(roster)), set_aside
+
+
+def _subsets(members: sparse.csr_array, size: int) -> sparse.csr_array:
+    """Students by the sets of `size` items that they have."""
+    if size == 1:
+        return members
+    members.sort_indices()
+    counts = np.diff(members.indptr)
+    students, sets = [np.empty(0, np.int64)], [np.empty((0, size), np.int64)]
+    for count in np.unique(counts[counts >= size]):
+        who, choices = (
+            np.flatnonzero(counts == count),
+            np.array(list(combinations(range(count), size))),
+        )
+        students.append(np.repeat(who, len(choices)))
+        sets.append(members.indices[members.indptr[who, None, None] + choices].reshape(-1, size))
+    keys = pd.DataFrame(np.vstack(sets)).groupby(list(range(size)), sort=False).ngroup()
+    return membership(np.concatenate(students), keys.to_numpy(np.int64), members.shape[0])
 
 
 class SharedGroup:
@@ -57,12 +78,22 @@ class SharedItems:
 
     def build(self, table: gradpath.Table, roster: pd.DataFrame) -> gradpath.Graph:
         members, set_aside = _members(table, self.item, roster, self.max_size)
+        # To share three items is to share a triple, which far fewer pairs do than share an item.
+        counts = np.diff(members.indptr)
+        subsets = comb(counts, self.at_least).sum()
+        size = (
+            self.at_least
+            if subsets < min(_MOST_SUBSETS, (members.sum(axis=0) ** 2).sum() / 20)
+            else 1
+        )
+        members, subsets_in = _subsets(members, size), comb(np.arange(counts.max() + 1), size)
         takers = members.T.tocsr()
         parts = []
         for start, end in gradpath.track(
             blocks(members @ members.sum(axis=0), _BLOCK_WORK), "Pairing"
         ):
             shared = (members[start:end] @ takers).tocoo()
+            shared.data = np.searchsorted(subsets_in, shared.data - 0.5).astype(np.float32)
             enough = (shared.data >= self.at_least) & (shared.row + start != shared.col)
             a, b, weights = shared.row[enough], shared.col[enough], shared.data[enough]
             kept = self._strongest(a + start, b, weights)

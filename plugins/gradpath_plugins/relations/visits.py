@@ -67,13 +67,23 @@ def outside_hours(seconds: Numbers, opens: datetime.time, closes: datetime.time)
 
 def in_spike(seconds: Numbers) -> Numbers:
     """Whether far more visits bear this stamp, or this time of day, than those around it."""
-    return np.asarray(_stands_out(seconds) | _stands_out(seconds % DAY))
+    if not len(seconds):
+        return np.zeros(0, bool)
+    # Counted from the first midnight, seconds mostly fit a smaller type, which sorts sooner.
+    seconds = seconds - seconds.min() // DAY * DAY
+    seconds = seconds.astype(np.int32) if seconds.max() < 2**31 - DAY else seconds
+    clock = seconds % DAY
+    counts = np.bincount(clock, minlength=DAY)
+    is_spike = np.zeros(DAY, bool)
+    is_spike[_spikes(np.flatnonzero(counts), counts[counts > 0])] = True
+    return np.asarray(
+        is_spike[clock] | np.isin(seconds, _spikes(*np.unique(seconds, return_counts=True)))
+    )
 
 
-def _stands_out(values: Numbers) -> Numbers:
-    stamps, stamp_of, counts = np.unique(values, return_inverse=True, return_counts=True)
-    low = np.searchsorted(stamps, stamps - _AROUND_SECONDS)
-    high = np.searchsorted(stamps, stamps + _AROUND_SECONDS, side="right")
-    total = np.concatenate([[0], np.cumsum(counts)])
-    usual = (total[high] - total[low] - counts) / np.maximum(high - low - 1, 1)
-    return np.asarray(((counts >= _LEAST_SPIKE) & (counts > _SPIKE_TIMES_USUAL * usual))[stamp_of])
+def _spikes(stamps: Numbers, counts: Numbers) -> Numbers:
+    at, before = np.flatnonzero(counts >= _LEAST_SPIKE), np.append(0, np.cumsum(counts))
+    low = np.searchsorted(stamps, stamps[at] - _AROUND_SECONDS)
+    high = np.searchsorted(stamps, stamps[at] + _AROUND_SECONDS, side="right")
+    usual = (before[high] - before[low] - counts[at]) / np.maximum(high - low - 1, 1)
+    return np.asarray(stamps[at][counts[at] > _SPIKE_TIMES_USUAL * usual])
