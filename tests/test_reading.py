@@ -262,3 +262,27 @@ def test_reading_in_blocks_gives_what_reading_whole_gives(tmp_path_factory, rows
         patch.setattr(text, "FIRST_LINES", 10)
         patch.setattr(text, "BLOCK_CHARACTERS", 20)
         pd.testing.assert_frame_equal(gradpath.read_table(path, text=True, separator=","), whole)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (b"a" * 2**23, "a line of over 1,048,576 characters"),
+        (b'1,"x,2\n' + b"3,y,4\n" * 30_000, "line 30002: .* never closed"),
+        (b'1,"x,2\n3,y,4\n5,"z,6\n' + b"3,y,4\n" * 30_000, "line 30002: a quote opens here"),
+    ],
+    ids=["endless line", "one stray quote", "two stray quotes"],
+)
+def test_a_fault_far_down_a_gzipped_file_is_named(tmp_path, monkeypatch, fault, message):
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 2**15)
+    (tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"a,b,c\n" + b"3,y,4\n" * 30_000 + fault))
+    with pytest.raises(gradpath.GradpathError, match=message):
+        gradpath.read_table(tmp_path / "t.csv.gz")
+
+
+@pytest.mark.parametrize("distinct", [127, 128, 129, 2**15, 2**15 + 1])
+def test_values_survive_at_the_edges_of_each_size_of_code(read, monkeypatch, distinct):
+    monkeypatch.setattr(text, "FIRST_LINES", 10)
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 2**16)
+    values = [f"v{i}" for i in range(distinct)] * 2
+    assert column(read, *values).tolist() == values

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gradpath.names import one_line
 
 Mask = NDArray[np.bool_]
+Codes = NDArray[np.signedinteger[Any]]
 _STAMP_LENGTH = 19
 _NEEDS_TIDYING = r"[^ -~]|^ | $|  "
 
@@ -39,7 +41,7 @@ def cell_text(value: Any) -> str:
 class Cells:
     """Row `i` holds `values[codes[i]]`. An empty cell is the empty string."""
 
-    def __init__(self, codes: NDArray[np.int32], values: pd.Series) -> None:
+    def __init__(self, codes: Codes, values: pd.Series) -> None:
         self.codes, self.values = codes, values
 
     def __len__(self) -> int:
@@ -54,35 +56,37 @@ class Cells:
     def of_text(cls, column: pd.Series) -> "Cells":
         if column.dtype == object:  # It may hold lists, which cannot be counted.
             column = column.map(cell_text).astype("str")
-        codes, distinct = column.factorize(use_na_sentinel=False)
-        if isinstance(distinct.dtype, pd.StringDtype):
-            values = pd.Series(distinct, dtype="str").fillna("")
+        if isinstance(column.dtype, pd.StringDtype):  # Arrow's codes are half the size of pandas'.
+            coded = pa.chunked_array(pa.array(column)).dictionary_encode("encode").combine_chunks()
+            codes, values = coded.indices, pd.Series(coded.dictionary, dtype="str").fillna("")
         else:
+            codes, distinct = column.factorize(use_na_sentinel=False)
             values = pd.Series([cell_text(value) for value in distinct], dtype="str")
-        return cls(codes.astype(np.int32), values)
+        return cls(_small(codes, len(values)), values)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
         stamps = [part.stamps for part in parts if isinstance(part, StampCells)]
         if len(stamps) == len(parts):
             return StampCells(np.concatenate(stamps))
-        starts = np.cumsum([0, *(len(part.values) for part in parts)])
-        codes = np.concatenate([part.codes + np.int32(starts[i]) for i, part in enumerate(parts)])
-        values = pd.concat([part.values for part in parts], ignore_index=True)
-        cells = cls(codes, values).respelt(values)
+        merged = cls.of_text(pd.concat([part.values for part in parts], ignore_index=True))
+        renumberings = np.split(merged.codes, np.cumsum([len(part.values) for part in parts]))
+        codes = [new[part.codes] for part, new in zip(parts, renumberings, strict=False)]
+        cells = cls(np.concatenate(codes), merged.values)
         untidy = cells.values.str.contains(_NEEDS_TIDYING)
         tidy = cells.values.mask(untidy, cells.values[untidy].map(one_line))
         return cells.respelt(tidy) if untidy.any() else cells
 
     def respelt(self, values: pd.Series) -> "Cells":
         """With each distinct value replaced, and those that became equal merged."""
-        codes, distinct = values.factorize()
-        return Cells(codes.astype(np.int32)[self.codes], pd.Series(distinct, dtype="str"))
+        merged = Cells.of_text(values)
+        return Cells(merged.codes[self.codes], merged.values)
 
     def kept(self, rows: Mask) -> "Cells":
         codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
-        renumbered = (np.cumsum(used) - 1).astype(np.int32)
+        used = np.zeros(len(self.values), bool)
+        used[codes] = True
+        renumbered = _small(np.cumsum(used) - 1, len(used))
         return Cells(renumbered[codes], self.values[used].reset_index(drop=True))
 
     def rows(self, per_value: pd.Series) -> NDArray[Any]:
@@ -96,7 +100,9 @@ class Cells:
 
     @cached_property
     def counts(self) -> pd.Series:
-        return pd.Series(np.bincount(self.codes, minlength=len(self.values)))
+        counts = np.zeros(len(self.values), np.int64)
+        np.add.at(counts, self.codes, 1)  # bincount would first copy the codes as int64.
+        return pd.Series(counts)
 
 
 class StampCells(Cells):
@@ -119,12 +125,18 @@ class StampCells(Cells):
         return StampCells(self.stamps[rows])
 
 
+def _small(codes: Any, distinct: int) -> Codes:
+    """In the smallest type that fits. On a long log, fresh memory costs more than arithmetic."""
+    return np.asarray(codes).astype(np.min_scalar_type(-distinct - 1))
+
+
 def _as_stamps(column: pd.Series) -> NDArray[np.datetime64] | None:
     """The column as seconds, if every cell is written like 2021-03-04 10:00:00."""
     if isinstance(column.dtype, pd.StringDtype) and column[:1].str.len().sum() == _STAMP_LENGTH:
         with suppress(pa.ArrowInvalid):
-            if (column.str.len() == _STAMP_LENGTH).all():
-                return np.asarray(pa.array(column).cast(pa.timestamp("s")))
+            text = pa.array(column)
+            if pc.all(pc.equal(pc.binary_length(text), _STAMP_LENGTH), skip_nulls=False).as_py():
+                return np.asarray(text.cast(pa.timestamp("s")))
     return None
 
 

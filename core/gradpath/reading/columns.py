@@ -182,11 +182,9 @@ class ColumnReader:
                 f"{self.where}.order. {suggest(spelling[key], self.spec.order)}"
             )
         names = [self._spellings.get(key) or spelling[key] for key in order]
-        codes = (
-            pd.Index(order, dtype="str").get_indexer(pd.Index(keys)).astype(np.int32)[cells.codes]
-        )
+        codes = pd.Index(order, dtype="str").get_indexer(pd.Index(keys))
         dtype = pd.CategoricalDtype(pd.Index(names, dtype="str"), ordered=bool(self.spec.order))
-        return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype))
+        return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype)[cells.codes], copy=False)
 
     def _ambiguous(self, values: pd.Series, problem: str, fix: str) -> Ambiguous:
         rows = self.cells.rows(values)

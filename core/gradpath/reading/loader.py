@@ -32,6 +32,17 @@ def _as_bits(column: pd.Series) -> np.ndarray:
     return codes.to_numpy(np.uint64)
 
 
+def _row_hashes(frame: pd.DataFrame) -> np.ndarray:
+    hashes = np.zeros(len(frame), np.uint64)
+    for start in range(0, len(hashes), _SLICE):  # Slices stay in the processor's cache.
+        own = hashes[start : start + _SLICE]
+        for _, column in frame.iloc[start : start + _SLICE].items():
+            own *= _MIXER
+            own += _as_bits(column)
+            own ^= own >> np.uint64(29)
+    return hashes
+
+
 @dataclass
 class Typed:
     """A sheet's columns as numbers, dates and categories, indexed by line."""
@@ -55,17 +66,11 @@ class Typed:
 
     def set_repeats_aside(self) -> None:
         """Only rows with equal hashes are compared, which is far quicker on a long log."""
-        hashes = np.zeros(len(self.frame), np.uint64)
-        for start in range(0, len(hashes), _SLICE):  # Slices stay in the processor's cache.
-            own = hashes[start : start + _SLICE]
-            for _, column in self.frame.iloc[start : start + _SLICE].items():
-                own *= _MIXER
-                own += _as_bits(column)
-                own ^= own >> np.uint64(29)
-        in_order = np.sort(hashes)
-        shared = in_order[1:][in_order[1:] == in_order[:-1]]
+        hashes = _row_hashes(self.frame)
+        hashes.sort()  # In place: hashing again, if there are repeats, costs less than a copy.
+        shared = hashes[1:][hashes[1:] == hashes[:-1]]
         if len(shared):
-            rows = pd.Index(hashes).isin(shared)
+            rows = pd.Index(_row_hashes(self.frame), copy=False).isin(shared)
             rows[rows] = self.frame[rows].duplicated()
             self.set_aside(rows, "repeated row")
 

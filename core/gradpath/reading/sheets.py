@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,10 +70,12 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
         if account.read > MAX_ROWS:
             raise GradpathError(f"{spec.path} has over {MAX_ROWS:,} rows, the limit. Split it.")
         decimal = chunk.decimal
-    columns = {header: Cells.joined(parts.pop(header)) for header in list(parts)}
+    with ThreadPoolExecutor(1) as pool:  # Not sooner, or a refusal would wait for the hash.
+        digest = pool.submit(_file_digest, location)
+        columns = {header: Cells.joined(parts.pop(header)) for header in list(parts)}
     if any(len(cells) != account.kept for cells in columns.values()):
         raise GradpathError(f"{where}: the source gave chunks with different columns.")
-    account.digest = _digest(location, columns)
+    account.digest = digest.result() or _cells_digest(columns)
     return Sheet(columns, np.concatenate(lines), account, spec, where, decimal)
 
 
@@ -105,11 +108,16 @@ def _headers(chunk: Chunk, spec: FileSpec) -> list[str]:
     return headers
 
 
-def _digest(location: Location, columns: dict[str, Cells]) -> str:
-    if not location.is_url and location.path.is_file():
-        with location.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+def _file_digest(location: Location) -> str | None:
+    if location.is_url or not location.path.is_file():
+        return None
+    with location.path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _cells_digest(columns: dict[str, Cells]) -> str:
     digest = hashlib.sha256()
     for header, cells in columns.items():
-        digest.update("\n".join([header, *cells.values]).encode() + cells.codes.tobytes())
+        digest.update("\n".join([header, *cells.values]).encode())
+        digest.update(cells.codes.astype(np.int32).tobytes())
     return digest.hexdigest()

@@ -144,11 +144,13 @@ def _chunk(
     frame = pd.concat([pd.Series(column, dtype="str") for column in columns], axis=1, keys=names)
     frame.index = pd.Index(batch.lines)
     # Most rows begin with a number, and need no closer look.
-    odd = np.flatnonzero(~np.asarray(pc.ascii_is_decimal(columns[0])))
-    first, last = (pc.utf8_trim(columns[i].take(odd), _SPACE) for i in (0, -1))
-    empty = odd[np.asarray(pc.equal(first, ""))]
+    is_odd = ~np.asarray(pc.ascii_is_decimal(columns[0]))
+    odd, suspects = np.flatnonzero(is_odd), pa.table(columns, names).filter(is_odd)
+    first, last = (pc.utf8_trim(suspects[i], _SPACE) for i in (0, -1))
+    no_first = np.asarray(pc.equal(first, ""))
+    is_empty = np.logical_and.reduce([_is_blank(c) for c in suspects.filter(no_first).columns])
     reasons = {
-        "empty row": empty[np.logical_and.reduce([_is_blank(c.take(empty)) for c in columns])],
+        "empty row": odd[no_first][is_empty],
         "repeated header": odd[
             np.asarray(pc.and_(pc.equal(first, names[0]), pc.equal(last, names[-1])))
         ],

@@ -21,7 +21,7 @@ from gradpath_plugins.files.layout import Rows
 from gradpath_plugins.files.limits import MAX_BYTES, refuse_over
 
 FIRST_LINES = 500
-BLOCK_CHARACTERS = 16 * 2**20
+BLOCK_CHARACTERS = 4 * 2**20
 _LAST_CHARACTERS = 50_000
 MAX_LINE = 2**20
 _ENCODING_SAMPLE = 32 * 2**20
@@ -110,7 +110,7 @@ def _plain_columns(block: str, separator: str) -> list[Any] | None:
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(data),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=MAX_LINE),
             arrow_csv.ParseOptions(
                 delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
             ),
@@ -121,11 +121,7 @@ def _plain_columns(block: str, separator: str) -> list[Any] | None:
     except pa.ArrowInvalid:
         return None
     has_breaks_in_cells = b'"' in data and len(table) != len(data.splitlines())
-    return (
-        None
-        if has_breaks_in_cells
-        else [column.chunk(0) for column in table.combine_chunks().columns]
-    )
+    return None if has_breaks_in_cells else list(table.columns)
 
 
 def _rows(reader: Any, lines: int, ended: int, path: Path) -> tuple[list[list[str]], Any]:
