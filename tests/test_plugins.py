@@ -82,3 +82,44 @@ def test_every_listed_plugin_gives_what_it_says():
     for entry in plugins.entries:
         if entry.kind != "command" and entry.installed:
             assert callable(plugins.get(entry.kind, entry.name, "test"))
+
+
+FAULTY = """
+import gradpath
+{head}
+class Odd:
+    accepts = staticmethod(lambda location: location.address == "odd")
+    def advise(self, run): return ["a string"]
+    def analyze(self, run): return 1 / 0
+    def generate(self, run, templates): return [b"bytes"]
+    def read(self, location): return [[1, 2]]
+
+@gradpath.hookimpl
+def gradpath_{hook}():
+    return {{"odd": Odd}}
+"""
+
+
+def test_a_plugin_for_another_api_version_is_named_and_left_out(office, cli):
+    office.write("odd.py", FAULTY.format(head="GRADPATH_API = 99", hook="advisers"))
+    office.write("plugin_registry.toml", '[plugins.odd]\nmodule = "odd.py"\nkind = "adviser"\n')
+    assert cli("run").err.count("needs API version 99") == 1
+
+
+@pytest.mark.parametrize(
+    ("hook", "command", "status", "message"),
+    [
+        ("advisers", ["run"], 2, "'odd' gave a str where a Finding belongs"),
+        ("analyses", ["run"], 0, "'odd' failed at"),
+        ("report_generators", ["letters", "export", "out", "--as", "odd"], 2, "where a Document"),
+        ("sources", ["run"], 2, "'odd' gave a list"),
+    ],
+)
+def test_a_wrong_shape_or_a_crash_is_named_in_one_message(
+    office, cli, hook, command, status, message
+):
+    office.run()
+    office.plugin(
+        FAULTY.format(head="", hook=hook), students={"path": "odd"} if hook == "sources" else {}
+    )
+    assert cli(*command, status=status).err.count(message) == 1

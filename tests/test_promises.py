@@ -75,7 +75,10 @@ def test_with_shuffled_outcomes_no_letter_speaks_of_them(office, seed):
     office.save(office.students.drop(columns="pay"))
     run = office.run()
     assert len(run.letters()) == 60 and run.summary["needs_support"] == 0
-    assert {row["section"] for row in run.rows("findings") if row["figure"]} == {"opening"}
+    said = {
+        (row["adviser"], row["text"]) for row in run.rows("findings") if row["topic"] != "strengths"
+    }
+    assert sorted(adviser for adviser, _ in said) == ["invitation", "opening", "peers"]
 
 
 def test_a_student_who_needs_support_gets_an_invitation_and_no_odds(office):

@@ -15,8 +15,9 @@ _LIGHT = {
     "hookspecs": ["hookimpl"],
     "names": ["find", "fold", "match", "one_line", "suggest"],
     "progress": ["track"],
+    "plugins": ["API_VERSION", "HOOKS"],
     "contracts": ["Analysed", "Chunk", "Document", "Features", "Location"],
-    "cli.output": ["note", "print_rows", "printable"],
+    "cli.output": ["note", "format_table", "print_rows", "printable"],
     "cli.commands": [
         "DEFAULT_STUDY", "Commands", "DbOption", "Format", "FormatOption", "RunOption",
         "StudyOption",

@@ -12,8 +12,8 @@ from gradpath.cli.commands import (
     open_store,
     study_name,
 )
-from gradpath.cli.job import print_summary
-from gradpath.cli.output import note, print_rows, printable, spreadsheet_safe
+from gradpath.cli.output import format_table, note, print_rows, printable, spreadsheet_safe
+from gradpath.cli.run import print_summary
 from gradpath.config import configure
 from gradpath.contracts import (
     Adviser,
@@ -42,11 +42,12 @@ from gradpath.hookspecs import hookimpl
 from gradpath.letters import Letter
 from gradpath.models import Context, Model
 from gradpath.names import find, fold, match, one_line, suggest
-from gradpath.pipeline import run
-from gradpath.plugins import Plugins
+from gradpath.pipeline import check_letters, run
+from gradpath.plugins import API_VERSION, BUILT_IN, HOOKS, Plugins
 from gradpath.progress import track
 from gradpath.promises import singles_out
 from gradpath.quoting import Quoting, is_bare_code
+from gradpath.reading.accounts import Account
 from gradpath.reading.cells import cell_text
 from gradpath.reading.loader import read_table
 from gradpath.reading.numbers import likely_missing_codes
@@ -58,13 +59,18 @@ from gradpath.students import CURRENT, OPTED_OUT, PLACED, Column, Students
 from gradpath.study import Study, load_study
 from gradpath.tables import Table
 from gradpath.templating import Templates
+from gradpath.testing import check_plugin
 from gradpath.trained import Run
 
 __all__ = [
+    "API_VERSION",
+    "BUILT_IN",
     "CURRENT",
     "DEFAULT_STUDY",
+    "HOOKS",
     "OPTED_OUT",
     "PLACED",
+    "Account",
     "Adviser",
     "Analysed",
     "Analysis",
@@ -109,11 +115,14 @@ __all__ = [
     "Transformer",
     "as_expression",
     "cell_text",
+    "check_letters",
+    "check_plugin",
     "configure",
     "evaluate",
     "find",
     "find_run",
     "fold",
+    "format_table",
     "generate",
     "hookimpl",
     "is_bare_code",

@@ -6,12 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from gradpath.config import configure
+from gradpath.contracts import Features
 from gradpath.erasure import Erased
 from gradpath.errors import GradpathError
 from gradpath.guards import find_drift, leave_out_unfit
 from gradpath.names import find, match
 from gradpath.outcomes import settle_outcomes
-from gradpath.plugins import Plugins
+from gradpath.plugins import Plugins, expect
 from gradpath.progress import track
 from gradpath.reading.accounts import Account
 from gradpath.reading.loader import Loader
@@ -136,7 +137,8 @@ def _with_features(
         if not hasattr(maker, "features"):
             raise GradpathError(f"{where}: {spec.preparer} belongs in model.transformers.")
         table = tables[match(spec.table, tables, "table", where)].where(spec.where, where)
-        made = maker.features(table, students.roster)
+        with plugins.blaming(spec.preparer):
+            made = expect(maker.features(table, students.roster), Features, spec.preparer)
         notices += [f"features.{name}: {notice}" for notice in made.notices]
         if made.filled is not None:
             filled.append(made.filled.reindex(ids, fill_value=False).add_prefix(f"{name}."))

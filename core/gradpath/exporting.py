@@ -3,13 +3,13 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gradpath.config import configure
 from gradpath.contracts import Document
 from gradpath.errors import GradpathError
-from gradpath.plugins import Plugins
+from gradpath.plugins import Plugins, expect
 from gradpath.store import StoredRun
 from gradpath.study import load_study
 from gradpath.templating import Templates
@@ -18,7 +18,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 _LONGEST_STEM = 60
 
 
-def generate(form: str, run: StoredRun, study: Path) -> Iterable[Document]:
+def generate(form: str, run: StoredRun, study: Path) -> Iterator[Document]:
     """A report generator's documents, with the study's plugins and templates if it is there."""
     loaded = load_study(study) if study.is_file() else None
     plugins = Plugins(study.parent if loaded else None)
@@ -26,10 +26,9 @@ def generate(form: str, run: StoredRun, study: Path) -> Iterable[Document]:
     generator = configure(
         plugins.get("report-generator", form, "--as"), options, f"model.{form}", study=loaded
     )
-    documents: Iterable[Document] = generator.generate(
-        run, Templates(plugins, loaded, run.record["language"])
-    )
-    return documents
+    with plugins.blaming(form):
+        for document in generator.generate(run, Templates(plugins, loaded, run.record["language"])):
+            yield expect(document, Document, form)
 
 
 def write_private(path: Path, content: bytes) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from gradpath.rules import Condition
 
@@ -35,6 +35,14 @@ class Finding:
     """False for what is said to everyone alike."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
     """For `gradpath why`. The student is not shown it."""
+
+    def __post_init__(self) -> None:
+        if self.section not in get_args(LetterSection) or self.figure not in (
+            "count",
+            "estimate",
+            None,
+        ):
+            raise ValueError(f"there is no section {self.section!r} or no figure {self.figure!r}")
 
     @property
     def speaks_of_outcomes(self) -> bool:

@@ -13,7 +13,7 @@ from gradpath.config import configure
 from gradpath.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.names import match
-from gradpath.plugins import HOOKS, Plugins
+from gradpath.plugins import HOOKS, Plugins, expect
 from gradpath.relations import Relations
 from gradpath.study import Study
 
@@ -115,12 +115,13 @@ class Model:
                 if position:
                     inputs = self._transform(inputs, self.transformers[:position])
                 asked["context"] = replace(self.context, inputs=inputs)
-            try:
-                step.fit(X, y, **asked)
-            except ValueError as error:
-                raise GradpathError(f"{self.name} could not be trained: {error}") from error
+            with self.context.plugins.blaming(self.name):
+                try:
+                    step.fit(X, y, **asked)
+                except ValueError as error:
+                    raise GradpathError(f"{self.name} could not be trained: {error}") from error
             if step is not self.classifier:
-                X = step.transform(X)
+                X = self._transform_by(step, X)
         return self
 
     def forecast(self, X: pd.DataFrame, outcomes: Sequence[str] | None = None) -> pd.DataFrame:
@@ -129,10 +130,11 @@ class Model:
             values, classes = np.ones((len(X), 1)), self.outcomes
         else:
             prepared = self._transform(X, self.transformers)
-            values = np.asarray(self.classifier.predict_proba(prepared), dtype=float)
-            classes = [str(name) for name in self.classifier.classes_]
-        valid = values.shape == (len(X), len(classes)) and (values >= 0).all()
-        if not valid or not np.allclose(values.sum(axis=1), 1, atol=1e-3):
+            with self.context.plugins.blaming(self.name):
+                values = np.asarray(self.classifier.predict_proba(prepared), dtype=float)
+                classes = [str(name) for name in self.classifier.classes_]
+        valid = values.shape == (len(X), len(classes)) and set(classes) <= set(self.outcomes)
+        if not valid or (values < 0).any() or not np.allclose(values.sum(axis=1), 1, atol=1e-3):
             raise GradpathError(
                 f"The classifier {self.name} must give each student one probability for each of "
                 f"its {len(classes)} classes, adding up to 1. It gave shape {values.shape}."
@@ -162,8 +164,12 @@ class Model:
     def _transform(self, X: pd.DataFrame, steps: list[Any]) -> pd.DataFrame:
         X = X[self.columns]
         for step in steps:
-            X = step.transform(X)
+            X = self._transform_by(step, X)
         return X
+
+    @staticmethod
+    def _transform_by(step: Any, X: pd.DataFrame) -> pd.DataFrame:
+        return expect(step.transform(X), pd.DataFrame, type(step).__name__)
 
 
 def _takes_gaps(classifier: Any) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
+from gradpath.contracts import Analysed
 from gradpath.dataset import Dataset, load_dataset
 from gradpath.errors import GradpathError
 from gradpath.evaluation import evaluate
 from gradpath.findings import Finding, LetterSection
 from gradpath.letters import Letter, LetterWriter
 from gradpath.models import Context, Model
+from gradpath.plugins import expect
 from gradpath.progress import track
 from gradpath.promises import Promises
 from gradpath.recording import Findings, records_of
@@ -38,7 +40,7 @@ def run(
     )  # Card logs are large.
     _refuse_no_current(dataset)
     rules, writer = check_letters(dataset)
-    trained = _train(dataset, classifier or study.settings.model.classifier, rules)
+    trained = train(dataset, classifier or study.settings.model.classifier, rules)
     trained.artifacts["analyses"] = _analyse(trained)
     findings, withheld = _advise(replace(trained, students=trained.students.without("protected")))
     letters = _write(trained.students, findings, writer)
@@ -50,8 +52,7 @@ def check_letters(dataset: Dataset) -> tuple[list[OfficeRule], LetterWriter]:
     study = dataset.study
     dataset.refuse_drift()
     rules = load_rules(study, dataset.students)
-    for name in dataset.plugins.names("adviser"):
-        dataset.plugins.get("adviser", name, study.at("model"))  # Loads their templates.
+    dataset.plugins.working("adviser")  # Loads their templates.
     templates = Templates(dataset.plugins, study, study.settings.study.language)
     templates.check()
     writer = LetterWriter(templates, study, dataset.rehearsal)
@@ -75,7 +76,7 @@ def _refuse_no_current(dataset: Dataset) -> None:
         )
 
 
-def _train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
+def train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
     students, context = dataset.students, Context.of(dataset)
     evaluation = evaluate(lambda: context.make_classifier(classifier), context, students.outcome)
     model = _fit(context.make_classifier(classifier), students)
@@ -113,13 +114,16 @@ def _fit(model: Model, students: Students) -> Model:
 
 
 def _analyse(run: Run) -> dict[str, dict[str, Any]]:
-    results = {}
-    for name in track(run.context.plugins.names("analysis"), "Analysing"):
+    results, plugins = {}, run.context.plugins
+    for name in track(plugins.working("analysis"), "Analysing"):
         analysis = run.context.make("analysis", name)
-        try:
-            results[name] = vars(analysis.analyze(run))
-        except GradpathError as reason:  # Such as a regression where there is no pay.
-            results[name] = {"skipped": str(reason)}
+        with plugins.noting(name):  # The letters do not need it.
+            try:
+                result = analysis.analyze(run)
+            except GradpathError as reason:  # Such as a regression where there is no pay.
+                results[name] = {"skipped": str(reason)}
+            else:
+                results[name] = vars(expect(result, Analysed, name))
     return results
 
 
@@ -128,10 +132,12 @@ def _advise(run: Run) -> tuple[Findings, Counter[str]]:
     promises, withheld = Promises(run), Counter[str]()
     by_topic: dict[str, dict[str, tuple[str, Finding]]] = defaultdict(dict)
     plugins = run.context.plugins
-    built_in = [entry.name for entry in plugins.entries]
-    names = sorted(plugins.names("adviser"), key=lambda n: [*built_in, n].index(n))
-    for name in track(names, "Advising"):
-        for finding in run.context.make("adviser", name).advise(run):
+    for name in track(plugins.working("adviser"), "Advising"):
+        with plugins.blaming(name):
+            found = [
+                expect(one, Finding, name) for one in run.context.make("adviser", name).advise(run)
+            ]
+        for finding in found:
             if reason := promises.broken_by(finding):
                 withheld[f"{name}: {reason}"] += 1
                 continue

@@ -4,10 +4,12 @@ import importlib
 import importlib.metadata
 import importlib.util
 import sys
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pluggy
 
@@ -17,6 +19,9 @@ from gradpath.errors import GradpathError, missing_extra
 from gradpath.names import match
 from gradpath.resources import resource
 
+T = TypeVar("T")
+API_VERSION = 1
+BUILT_IN = "built in"
 REGISTRY = "plugin_registry.toml"
 HOOKS = {
     "source": "gradpath_sources",
@@ -29,6 +34,14 @@ HOOKS = {
     "report-generator": "gradpath_report_generators",
     "command": "gradpath_commands",
 }
+
+
+def expect(value: object, kind: type[T], plugin: str) -> T:
+    if not isinstance(value, kind):
+        raise GradpathError(
+            f"The plugin {plugin!r} gave a {type(value).__name__} where a {kind.__name__} belongs."
+        )
+    return value
 
 
 class _Listing(Section):
@@ -75,7 +88,7 @@ class Plugins:
         self.failures: dict[str, str] = {}
         self.versions: dict[str, str] = {}
         self.entries: list[Entry] = []
-        self._read_registry(resource(REGISTRY), "built in", importlib.metadata.version("gradpath"))
+        self._read_registry(resource(REGISTRY), BUILT_IN, importlib.metadata.version("gradpath"))
         self._read_entry_points()
         local = folder / REGISTRY if folder else resource(REGISTRY)
         if local.is_file() and not local.samefile(resource(REGISTRY)):
@@ -84,18 +97,41 @@ class Plugins:
     def offered(self, kind: str) -> list[tuple[str, Entry]]:
         """Every name of this kind with the entry that gives it, other people's first."""
         offered: list[tuple[str, Entry]] = []
-        for entry in sorted(self.entries, key=lambda entry: entry.origin == "built in"):
+        for entry in sorted(self.entries, key=lambda entry: entry.origin == BUILT_IN):
             if entry.enabled and entry.kind == kind:
                 offered.append((entry.name, entry))
-            elif entry.enabled and not entry.kind and (hook := self.try_hook(entry, kind)):
-                offered += [
-                    (name, entry) for name in ([entry.name] if kind == "command" else hook())
-                ]
+            elif entry.enabled and not entry.kind:
+                with self.noting(entry.name):
+                    offered += [(name, entry) for name in self._factories(entry, kind)]
         return offered
 
     def names(self, kind: str) -> list[str]:
         """The names of this kind that can be used without installing anything."""
         return list(dict.fromkeys(name for name, entry in self.offered(kind) if entry.installed))
+
+    def working(self, kind: str) -> list[str]:
+        """The names of this kind that load, built-in ones first. `failures` notes the rest."""
+        listed = [entry.name for entry in self.entries]
+        names = sorted(self.names(kind), key=lambda name: [*listed, name].index(name))
+        for name in names:
+            with self.noting(name):
+                self.get(kind, name, REGISTRY)
+        return [name for name in names if name not in self.failures]
+
+    @contextmanager
+    def blaming(self, name: str) -> Iterator[None]:
+        """Turn a crash in someone else's plugin into one message that names it."""
+        try:
+            yield
+        except Exception as error:
+            is_ours = any(e.name == name and e.origin == BUILT_IN for e in self.entries)
+            if is_ours or isinstance(error, GradpathError):
+                raise
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise GradpathError(
+                f"The plugin {name!r} failed at {place.filename}, line {place.lineno}: "
+                f"{type(error).__name__}: {error}"
+            ) from error
 
     def get(self, kind: str, name: str, where: str) -> Callable[..., Any]:
         """The class or function that a plugin gives under this name."""
@@ -112,36 +148,46 @@ class Plugins:
                 f"Both {entry.module} and {rivals[0].module} give a {kind} named {name!r}. "
                 f"Rename one, or switch one off in {REGISTRY}."
             )
-        hook = self._hook(entry, kind)
-        factory: Callable[..., Any] | None = hook().get(name) if hook else None
+        factory = self._factories(entry, kind).get(name)
         if factory is None:
             raise GradpathError(f"{entry.module} gives no {kind} named {name!r} in {HOOKS[kind]}.")
         self.versions[name] = entry.version
         return factory
 
-    def try_hook(self, entry: Entry, kind: str) -> Callable[..., Any] | None:
-        """A plugin's hook, if it has one. One that fails to load is noted in `failures`."""
-        if entry.name in self.failures:
-            return None
+    @contextmanager
+    def noting(self, name: str) -> Iterator[None]:
+        """Note a plugin's fault in `failures`, and go on without it."""
         try:
-            return self._hook(entry, kind)
+            with self.blaming(name):
+                yield
         except GradpathError as error:
-            self.failures[entry.name] = str(error)
-            return None
+            self.failures.setdefault(name, str(error))
 
     def template_folders(self) -> list[Path]:
         return [Path(folder) for folder in self.manager.hook.gradpath_templates()]
 
-    def _hook(self, entry: Entry, kind: str) -> Callable[..., Any] | None:
+    def _factories(self, entry: Entry, kind: str) -> dict[str, Callable[..., Any]]:
+        """What an entry gives of this kind. For commands, that is the hook itself."""
+        if entry.name in self.failures:
+            raise GradpathError(self.failures[entry.name])
         module = self.manager.get_plugin(entry.module) or self._register(entry)
-        implementations = getattr(self.manager.hook, HOOKS[kind]).get_hookimpls()
-        return next((impl.function for impl in implementations if impl.plugin is module), None)
+        for hook in getattr(self.manager.hook, HOOKS[kind]).get_hookimpls():
+            if hook.plugin is module:
+                with self.blaming(entry.name):
+                    return (
+                        {entry.name: hook.function}
+                        if kind == "command"
+                        else expect(hook.function(), dict, entry.name)
+                    )
+        return {}
 
     def _register(self, entry: Entry) -> object:
         if not entry.installed:
             raise missing_extra(entry.name, entry.needs, entry.extra)
         try:
             module = _import(entry)
+            if (wanted := getattr(module, "GRADPATH_API", API_VERSION)) != API_VERSION:
+                raise ImportError(f"it needs API version {wanted}, and this is {API_VERSION}")
             self.manager.register(module, entry.module)
             self.manager.check_pending()  # pluggy accepts a misspelt hook until asked.
         except Exception as error:

@@ -50,8 +50,7 @@ class BayesianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.bins = bins
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.training_ = X
-        vars(self).pop("seen_", None)
+        self.uncounted_: pd.DataFrame | None = X
         return self
 
     def _count(self, X: pd.DataFrame) -> None:
@@ -65,8 +64,9 @@ class BayesianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         gaps = X.isna()
         if not gaps.any(axis=None):
             return X
-        if not hasattr(self, "seen_"):
-            self._count(self.training_)
+        if self.uncounted_ is not None:
+            self._count(self.uncounted_)
+            self.uncounted_ = None
         indicators = self._indicators(X)
         filled: dict[Hashable, pd.Series] = {}
         for position, (name, levels) in enumerate(self.levels_.items()):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from gradpath.cli import check, job, letters, plugins, results
+from gradpath.cli import plugins, run
 from gradpath.cli.commands import Commands
 from gradpath.cli.output import note
 from gradpath.errors import GradpathError
@@ -20,14 +20,15 @@ USER_ERROR = 2
 def build_app(folder: Path | None = None) -> typer.Typer:
     """The app with the core's commands and those of every plugin that `folder` can see."""
     commands = Commands()
-    for module in (check, job, results, letters, plugins):
-        module.register(commands)
+    run.register(commands)
+    plugins.register(commands)
     found = Plugins(folder)
-    hooks = [
-        found.try_hook(entry, "command") for _, entry in found.offered("command") if entry.installed
-    ]
-    for hook in dict.fromkeys(filter(None, hooks)):
-        hook(commands)
+    hooks = {found.get("command", name, ""): name for name in found.working("command")}
+    for hook, name in hooks.items():
+        with found.noting(name):
+            hook(commands)
+    for name in found.failures.keys() & hooks.values():
+        note(f"Note: {found.failures[name]}")
     return commands.app
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gradpath.cli.output import note
+from gradpath.errors import GradpathError
 
 if TYPE_CHECKING:
     from gradpath.store import Store, StoredRun
@@ -48,7 +49,10 @@ class Commands:
     def add(self, name: str, function: Callable[..., Any]) -> None:
         """Add a command. "letters send" goes under the group `letters`."""
         group, _, command = name.rpartition(" ")
-        (self.group(group) if group else self.app).command(command)(function)
+        app = self.group(group) if group else self.app
+        if command in [other.name for other in app.registered_commands] or name in self._groups:
+            raise GradpathError(f"Two plugins give the command {name!r}. The first is kept.")
+        app.command(command)(function)
 
     def group(self, name: str, help: str | None = None) -> typer.Typer:
         if name not in self._groups:

@@ -13,7 +13,7 @@ from gradpath.plugins import HOOKS, Entry, Plugins
 
 
 def register(commands: Commands) -> None:
-    commands.group("plugins", "See which plugins there are.")
+    commands.group("plugins", "List, write and check plugins.")
     commands.add("plugins list", list_plugins)
 
 

@@ -43,7 +43,7 @@ BUILT_IN = [
 def installed_candidates(plugins: gradpath.Plugins, only: list[str] | None) -> list[Candidate]:
     """Other people's classifiers come after the first built-in one, with no cost known."""
     installed = [name for name in plugins.names("classifier") if name != "auto"]
-    others = [n for n, entry in plugins.offered("classifier") if entry.origin != "built in"]
+    others = [n for n, entry in plugins.offered("classifier") if entry.origin != gradpath.BUILT_IN]
     if only is not None:
         installed = [
             gradpath.match(name, installed, "classifier", "model.auto.candidates") for name in only

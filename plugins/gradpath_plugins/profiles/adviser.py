@@ -38,7 +38,13 @@ class PeersAdviser:
                 run.artifacts["profiles"].append(_row(run, profile, renamed, peers, len(current)))
                 key = f"group {group}"
                 is_enough = peers["graduates"] >= _PROFILE_TIMES_MIN_GROUP * least
-                if len(own) > 1 and is_enough and peers["outcomes"]["leading"]:
+                # Where no model beat the base rates, profiles differ in outcome by chance alone.
+                if (
+                    len(own) > 1
+                    and is_enough
+                    and len(run.outlooks)
+                    and peers["outcomes"]["leading"]
+                ):
                     key = f"profile {profile.number}"
                     run.artifacts["peers"][key] = peers | {
                         "group": whole["group"],

@@ -47,8 +47,11 @@ def find_profiles(run: gradpath.Run) -> list[Profile]:
             labels = np.zeros(len(inputs), int)
         else:
             ranked = inputs.apply(_as_ranks)
-            clusterer = run.context.make("clusterer", run.study.settings.model.clusterer)
-            labels = np.asarray(clusterer.fit_predict(Encoder().fit(ranked).transform(ranked)))
+            name = run.study.settings.model.clusterer
+            clusterer = run.context.make("clusterer", name)
+            with run.context.plugins.blaming(name):
+                points = Encoder().fit(ranked).transform(ranked)
+                labels = np.asarray(clusterer.fit_predict(points)).reshape(len(points))
         found = [
             (_marks(run.quoting, inputs, labels == k), own.index[labels == k])
             for k in np.unique(labels)

@@ -6,55 +6,37 @@ from typing import Annotated, Any
 
 import typer
 
-from gradpath.cli.commands import (
-    DEFAULT_STUDY,
-    Commands,
-    DbOption,
-    Format,
-    FormatOption,
-    RunOption,
-    StudyOption,
-    find_run,
-)
-from gradpath.cli.output import print_rows, printable
+import gradpath
 
 StudentArgument = Annotated[str, typer.Argument(metavar="ID", help="The student's id.")]
 
 
-def register(commands: Commands) -> None:
-    commands.group("letters", "Read, review, export and send a run's letters.")
-    commands.add("letters list", list_letters)
-    commands.add("letters show", show)
-    commands.add("letters export", export)
-    commands.add("why", why)
-
-
 def list_letters(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    run: RunOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    run: gradpath.RunOption = None,
     unreached: Annotated[
         bool, typer.Option("--unreached", help="Only the students whom no rule reached.")
     ] = False,
-    format: FormatOption = Format.table,
+    format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
     """Each letter's student and status."""
-    stored = find_run(study, db, run)
+    stored = gradpath.find_run(study, db, run)
     rows = [{"id": row["student"], "status": row["status"]} for row in stored.statuses()]
     if unreached:
         wanted = {row["student"] for row in stored.rows("students") if not row["reached"]}
         rows = [row for row in rows if row["id"] in wanted]
-    print_rows(rows, format, ["id", "status"])
+    gradpath.print_rows(rows, format, ["id", "status"])
 
 
 def show(
     student: StudentArgument,
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    run: RunOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    run: gradpath.RunOption = None,
 ) -> None:
     """Print one student's letter."""
-    print(find_run(study, db, run).letter(student).text, end="")
+    print(gradpath.find_run(study, db, run).letter(student).text, end="")
 
 
 def export(
@@ -65,38 +47,44 @@ def export(
             "--as", metavar="FORM", help="text, html, pdf, print, eml or a plugin's name."
         ),
     ] = "text",
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    run: RunOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    run: gradpath.RunOption = None,
 ) -> None:
     """Write one file for each student, drafts included."""
-    from gradpath.exporting import generate, write_documents
-    from gradpath.progress import track
 
-    stored = find_run(study, db, run)
-    documents = generate(form, stored, study)
-    with stored.store.writing() as database:  # So that `student erase` can name it.
-        database.execute("REPLACE INTO exports VALUES (?, ?)", [str(folder.resolve()), form])
-    paths = write_documents(track(documents, "Exporting"), folder)
+    stored = gradpath.find_run(study, db, run)
+    try:
+        paths = gradpath.write_documents(
+            gradpath.track(gradpath.generate(form, stored, study), "Exporting"), folder
+        )
+    finally:
+        if folder.is_dir() and any(folder.iterdir()):
+            with stored.store.writing() as database:  # So that `student erase` can name it.
+                database.execute(
+                    "REPLACE INTO exports VALUES (?, ?)", [str(folder.resolve()), form]
+                )
     print(f"Wrote {len(paths):,} files to {folder}.")
 
 
 def why(
     student: StudentArgument,
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    run: RunOption = None,
-    format: FormatOption = Format.table,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    run: gradpath.RunOption = None,
+    format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
     """Each paragraph of a letter, with the rule, values and model behind it."""
-    stored = find_run(study, db, run)
+    stored = gradpath.find_run(study, db, run)
     stored.letter(student)
     findings = stored.rows(
         "findings", student, "text, adviser, template, figure, group_size, evidence"
     )
-    if format != Format.table:
-        as_text = json.dumps if format == Format.csv else dict
-        print_rows([row | {"evidence": as_text(row["evidence"])} for row in findings], format)
+    if format != gradpath.Format.table:
+        as_text = json.dumps if format == gradpath.Format.csv else dict
+        gradpath.print_rows(
+            [row | {"evidence": as_text(row["evidence"])} for row in findings], format
+        )
         return
     head: dict[str, Any] = {"run": stored.id, "model": stored.record["classifier"]}
     head["forecast"] = next((r["probabilities"] for r in stored.rows("forecasts", student)), "none")
@@ -109,7 +97,7 @@ def why(
 
 def _print_facts(title: str, facts: dict[str, Any]) -> None:
     lines = [f"    {k.replace('_', ' ')}: {_brief(v)}" for k, v in facts.items() if v is not None]
-    print(printable("\n".join([title, *lines])))
+    print(gradpath.printable("\n".join([title, *lines])))
 
 
 def _brief(value: Any) -> str:
@@ -123,3 +111,12 @@ def _brief(value: Any) -> str:
         case float():
             return f"{round(value, 3):g}"
     return "unknown" if value is None else str(value)
+
+
+@gradpath.hookimpl
+def gradpath_commands(commands: gradpath.Commands) -> None:
+    commands.group("letters", "Read, review, export and send a run's letters.")
+    commands.add("letters list", list_letters)
+    commands.add("letters show", show)
+    commands.add("letters export", export)
+    commands.add("why", why)

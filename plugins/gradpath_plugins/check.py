@@ -2,68 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from gradpath.cli.commands import (
-    DEFAULT_STUDY,
-    Commands,
-    DbOption,
-    Format,
-    FormatOption,
-    StudyOption,
-)
-from gradpath.cli.output import format_table, note, print_rows, printable
-
-if TYPE_CHECKING:
-    from gradpath.dataset import Dataset
-    from gradpath.reading.accounts import Account
+import gradpath
 
 _EXAMPLES = 5
 
 
-def register(commands: Commands) -> None:
-    commands.add("check", check)
-
-
 def check(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
     lines: Annotated[bool, typer.Option("--lines", help="List every line number and id.")] = False,
-    format: FormatOption = Format.table,
+    format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
     """Read everything, train nothing, and account for every row."""
-    from gradpath.dataset import load_dataset
-    from gradpath.errors import GradpathError
-    from gradpath.models import Context
-    from gradpath.pipeline import check_letters
-    from gradpath.study import load_study
 
-    dataset = load_dataset(load_study(study), db=db)
+    dataset = gradpath.load_dataset(gradpath.load_study(study), db=db)
     facts = [fact for account in dataset.accounts for fact in _table_facts(account, dataset, lines)]
     facts += [*_relation_facts(dataset, lines), *_study_facts(dataset)]
-    if format == Format.table:
+    if format == gradpath.Format.table:
         _print_report(facts, dataset)
     else:
-        print_rows(facts, format)
+        gradpath.print_rows(facts, format)
     for notice in dataset.notices:
-        note(f"Note: {notice}")
-    Context.of(dataset).make_classifier(dataset.study.settings.model.classifier)
-    check_letters(dataset)
+        gradpath.note(f"Note: {notice}")
+    gradpath.Context.of(dataset).make_classifier(dataset.study.settings.model.classifier)
+    gradpath.check_letters(dataset)
     if dataset.question and dataset.students.roster["cohort"][dataset.students.graduates].max() != (
         dataset.students.roster["cohort"].max()
     ):
-        raise GradpathError(dataset.question)
+        raise gradpath.GradpathError(dataset.question)
     if dataset.students.current.empty:
-        note(f"Note: {dataset.question or 'There are no current students. Try `run --rehearse`.'}")
+        gradpath.note(
+            f"Note: {dataset.question or 'There are no current students. Try `run --rehearse`.'}"
+        )
 
 
 def _fact(table: str, about: str, item: str, count: int | None, detail: str = "") -> dict[str, Any]:
     return {"table": table, "about": about, "item": item, "count": count, "detail": detail}
 
 
-def _table_facts(account: "Account", dataset: "Dataset", in_full: bool) -> Iterator[dict[str, Any]]:
+def _table_facts(
+    account: "gradpath.Account", dataset: "gradpath.Dataset", in_full: bool
+) -> Iterator[dict[str, Any]]:
     def where(lines: Sequence[int]) -> str:
         return f"lines {_ranges(lines)}" if in_full else ""
 
@@ -85,7 +68,7 @@ def _table_facts(account: "Account", dataset: "Dataset", in_full: bool) -> Itera
         yield _fact(table, "column", name, None, kind + role)
 
 
-def _relation_facts(dataset: "Dataset", in_full: bool) -> Iterator[dict[str, Any]]:
+def _relation_facts(dataset: "gradpath.Dataset", in_full: bool) -> Iterator[dict[str, Any]]:
     for name, graph in dataset.relations.graphs.items():
         yield _fact(f"relations.{name}", "edges", "pairs", graph.weights.nnz // 2)
         for reason, lines in graph.set_aside.items():
@@ -94,7 +77,7 @@ def _relation_facts(dataset: "Dataset", in_full: bool) -> Iterator[dict[str, Any
                 yield _fact(f"relations.{name}", "set aside", reason, len(lines), detail)
 
 
-def _study_facts(dataset: "Dataset") -> Iterator[dict[str, Any]]:
+def _study_facts(dataset: "gradpath.Dataset") -> Iterator[dict[str, Any]]:
     students = dataset.students
     for column in students.columns.values():
         if column.source.startswith("features."):
@@ -110,7 +93,7 @@ def _study_facts(dataset: "Dataset") -> Iterator[dict[str, Any]]:
         )
 
 
-def _print_report(facts: list[dict[str, Any]], dataset: "Dataset") -> None:
+def _print_report(facts: list[dict[str, Any]], dataset: "gradpath.Dataset") -> None:
     titles = {
         account.table: f"{account.table} ({account.address}): {account.read:,} rows read = "
         f"{account.kept:,} kept + {account.read - account.kept:,} set aside"
@@ -118,9 +101,11 @@ def _print_report(facts: list[dict[str, Any]], dataset: "Dataset") -> None:
     }
     for table, own in groupby(facts, lambda fact: fact["table"]):
         rows = [list(fact.values())[1:] for fact in own if fact["about"] != "rows"]
-        print(printable(titles.get(table, table)))
+        print(gradpath.printable(titles.get(table, table)))
         print(
-            *(f"  {line}" for line in format_table([""] * 4, rows).splitlines()[1:]), "", sep="\n"
+            *(f"  {line}" for line in gradpath.format_table([""] * 4, rows).splitlines()[1:]),
+            "",
+            sep="\n",
         )
 
 
@@ -129,3 +114,8 @@ def _ranges(lines: Sequence[int]) -> str:
         [n for _, n in run] for _, run in groupby(enumerate(sorted(lines)), lambda p: p[1] - p[0])
     )
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+@gradpath.hookimpl
+def gradpath_commands(commands: gradpath.Commands) -> None:
+    commands.add("check", check)

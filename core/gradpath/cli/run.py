@@ -1,6 +1,5 @@
-"""The commands that train: `run` and `evaluate`."""
+"""`gradpath run`."""
 
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,10 +8,7 @@ from gradpath.cli.commands import (
     DEFAULT_STUDY,
     Commands,
     DbOption,
-    Format,
-    FormatOption,
     StudyOption,
-    open_store,
 )
 from gradpath.cli.output import note, print_rows
 
@@ -22,14 +18,8 @@ if TYPE_CHECKING:
 _LISTED = 8
 
 
-class Split(StrEnum):
-    default = "default"
-    paper = "paper"
-
-
 def register(commands: Commands) -> None:
     commands.add("run", run)
-    commands.add("evaluate", evaluate)
 
 
 def run(
@@ -78,45 +68,3 @@ def print_summary(stored: "StoredRun") -> None:
         f"Students who need support: {summary['needs_support']:,}.\n"
         "Read them with `gradpath letters list` and `gradpath letters show ID`."
     )
-
-
-def evaluate(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    classifier: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A classifier to score. Repeatable.")
-    ] = None,
-    split: Annotated[
-        Split, typer.Option(help="paper is a random 70/10/20, which flatters relations.")
-    ] = Split.default,
-    run: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="Score this run's forecasts on the outcomes now in the files."
-        ),
-    ] = None,
-    recall: Annotated[bool, typer.Option("--recall", help="Add each outcome's recall.")] = False,
-    format: FormatOption = Format.table,
-) -> None:
-    """Score classifiers on held-out graduates, beside the majority guess."""
-    from gradpath.comparison import compare, score_stored
-    from gradpath.dataset import load_dataset
-    from gradpath.models import Context
-    from gradpath.study import load_study
-
-    dataset = load_dataset(load_study(study), db=db)
-    if run is not None:
-        print_rows(score_stored(open_store(study, db).run(run), dataset, recall), format)
-        return
-    for notice in dataset.notices:
-        note(f"Note: {notice}")
-    names = list(dict.fromkeys(classifier or [dataset.study.settings.model.classifier]))
-    rows = compare(
-        Context.of(dataset), dataset.students.outcome, names, split == Split.paper, recall
-    )
-    print_rows(rows, format)
-    for row in (row for row in rows if "relations" in row):
-        note(
-            "{classifier}: relations {relations}. The gain in log loss is {gain:.3f} "
-            "(95% interval {gain_low:.3f} to {gain_high:.3f}).".format(**row)
-        )

@@ -4,39 +4,21 @@ from typing import Annotated
 
 import typer
 
-from gradpath.cli.commands import (
-    DEFAULT_STUDY,
-    Commands,
-    DbOption,
-    Format,
-    FormatOption,
-    RunOption,
-    StudyOption,
-    find_run,
-    open_store,
-    study_name,
-)
-from gradpath.cli.output import note, print_rows
-
-
-def register(commands: Commands) -> None:
-    commands.add("forecasts", forecasts)
-    commands.group("runs", "List the stored runs, or prune them.").callback(
-        invoke_without_command=True
-    )(runs)
-    commands.add("runs prune", prune)
+import gradpath
 
 
 def forecasts(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    run: RunOption = None,
-    format: FormatOption = Format.table,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    run: gradpath.RunOption = None,
+    format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
     """Each current student's likeliest outcome, and the probability of each."""
-    stored = find_run(study, db, run)
+    stored = gradpath.find_run(study, db, run)
     if not stored.summary["scores"][0]["beats_base_rates"]:
-        note("Note: this model did not beat the base rates. No letter uses these forecasts.")
+        gradpath.note(
+            "Note: this model did not beat the base rates. No letter uses these forecasts."
+        )
     rows = []
     for row in stored.rows("forecasts"):
         fixed = {"id": row["student"], "predicted": row["predicted"]}
@@ -44,40 +26,40 @@ def forecasts(
         rows.append(
             fixed | {f"{name} (outcome)" if name in fixed else name: p for name, p in chances}
         )
-    print_rows(rows, format, ["id", "predicted"])
+    gradpath.print_rows(rows, format, ["id", "predicted"])
 
 
 def runs(
     context: typer.Context,
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
-    format: FormatOption = Format.table,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
+    format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
     if context.invoked_subcommand:
-        if study != DEFAULT_STUDY or db:
+        if study != gradpath.DEFAULT_STUDY or db:
             raise typer.BadParameter(f"put --study and --db after {context.invoked_subcommand}")
         return
     columns = ["id", "finished", "study", "classifier", "seed"]
     rows = [
         {name: run.record[name] for name in columns}
         | {"rehearsal": bool(run.record["rehearsal"]), "letters": run.summary["letters"]}
-        for run in open_store(study, db).runs()
+        for run in gradpath.open_store(study, db).runs()
     ]
-    print_rows(rows, format, columns)
+    gradpath.print_rows(rows, format, columns)
 
 
 def prune(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
     keep: Annotated[int, typer.Option(min=0, help="Latest runs, and rehearsals, to keep.")] = 1,
     yes: Annotated[
         bool, typer.Option("--yes", help="Delete them, and not only list them.")
     ] = False,
 ) -> None:
     """Delete a study's earlier runs with their letters."""
-    store = open_store(study, db)
+    store = gradpath.open_store(study, db)
     kinds: dict[tuple[str, bool], list[int]] = {}
-    for run in store.runs(study_name(study, db)):
+    for run in store.runs(gradpath.study_name(study, db)):
         kinds.setdefault((run.record["study"], run.record["rehearsal"]), []).append(run.id)
     old = sorted(number for numbers in kinds.values() for number in numbers[::-1][keep:])
     if not old:
@@ -87,3 +69,12 @@ def prune(
         print(f"Deleted runs {old}.")
     else:
         print(f"This would delete runs {old}. Add --yes to do it.")
+
+
+@gradpath.hookimpl
+def gradpath_commands(commands: gradpath.Commands) -> None:
+    commands.add("forecasts", forecasts)
+    commands.group("runs", "List the stored runs, or prune them.").callback(
+        invoke_without_command=True
+    )(runs)
+    commands.add("runs prune", prune)

@@ -1,0 +1,40 @@
+"""The conformance kit, for the tests of plugins: `check_plugin("my-plugin")`."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gradpath.names import match
+from gradpath.plugins import HOOKS, Plugins
+from gradpath.testing.checks import CHECKS, NotConforming
+from gradpath.testing.sample import Sample
+
+__all__ = ["NotConforming", "Sample", "check_plugin"]
+
+
+def check_plugin(
+    name: str, options: Mapping[str, Any] | None = None, folder: Path | None = None
+) -> list[str]:
+    """Try a plugin on simulated data. Return the kinds checked, or raise a GradpathError.
+
+    `options` are the plugin's, and a source's `path` is a table that it can read.
+    `folder` may hold a plugin_registry.toml that names the plugin.
+    """
+    plugins = Plugins(folder)
+    offered = [(kind, own, entry) for kind in HOOKS for own, entry in plugins.offered(kind)]
+    if name in plugins.failures:
+        raise NotConforming(plugins.failures[name])
+    name = match(
+        name, {n for _, own, entry in offered for n in (own, entry.name)}, "plugin", "check"
+    )
+    chosen = [(kind, own) for kind, own, entry in offered if name in (own, entry.name)]
+    with tempfile.TemporaryDirectory() as scratch:
+        sample = Sample(Path(scratch), plugins)
+        for kind, own in chosen:
+            with plugins.blaming(own):
+                try:
+                    CHECKS[kind](sample, own, dict(options or {}))
+                except NotConforming as fault:
+                    raise NotConforming(f"The {kind} {own!r} must {fault}.") from None
+    return [kind for kind, _ in chosen]

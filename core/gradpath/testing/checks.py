@@ -1,0 +1,195 @@
+"""What each kind of plugin must do."""
+
+import inspect
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import typer
+
+from gradpath.cli.commands import Commands
+from gradpath.config import configure
+from gradpath.contracts import Analysed, Document, Features, Location
+from gradpath.errors import GradpathError
+from gradpath.findings import Finding
+from gradpath.letters import LetterWriter
+from gradpath.plugins import expect
+from gradpath.promises import Promises
+from gradpath.reading.sheets import read_sheet
+from gradpath.relations import Graph
+from gradpath.study import FileSpec
+from gradpath.templating import Templates
+from gradpath.testing.sample import OPTIONS, Sample
+
+Options = dict[str, Any]
+
+
+class NotConforming(GradpathError):
+    pass
+
+
+def _must(holds: object, duty: str) -> None:
+    if not holds:
+        raise NotConforming(duty)
+
+
+def _made(sample: Sample, kind: str, name: str, options: Options, **offered: Any) -> Any:
+    factory = sample.plugins.get(kind, name, "check")
+    needed = {k for k, p in inspect.signature(factory).parameters.items() if p.default is p.empty}
+    examples = {key: value for key, value in OPTIONS.items() if key in needed}
+    return configure(factory, examples | options, f"options of {name}", random_state=0, **offered)
+
+
+def _source(sample: Sample, name: str, options: Options) -> None:
+    factory: Any = sample.plugins.get("source", name, "check")
+    _must(not factory.accepts(Location("ftp://", sample.folder)), "not accept every location")
+    if path := options.pop("path", None):
+        _must(factory.accepts(Location(path, Path())), f"accept {path}")
+        spec = FileSpec(path=path, source=name, options=options)
+        first, second = (
+            read_sheet("sample", spec, Path(), sample.plugins, "options").text() for _ in "12"
+        )
+        _must(len(first) and first.index.is_unique, "give rows with a line number each")
+        _must(first.equals(second), "give the same rows in the same order each time")
+
+
+def _preparer(sample: Sample, name: str, options: Options) -> None:
+    preparer, students = _made(sample, "preparer", name, options), sample.dataset.students
+    if hasattr(preparer, "features"):
+        table = sample.dataset.tables["rows"]
+        frame = expect(preparer.features(table, students.roster), Features, name).frame
+        _must(
+            frame.index.is_unique and frame.index.isin(students.frame.index).all(),
+            "index its features by id",
+        )
+        _must(
+            frame.drop(table.ids.unique(), errors="ignore").isna().all(axis=None),
+            "leave a student with no rows unknown",
+        )
+        return
+    asked = (
+        {"context": sample.context}
+        if "context" in inspect.signature(preparer.fit).parameters
+        else {}
+    )
+    before = students.past.copy()
+    preparer.fit(students.past, students.outcome, **asked)
+    whole = expect(preparer.transform(students.inputs), pd.DataFrame, name)
+    _must(students.past.equals(before), "leave its input unchanged")
+    _must(whole.index.equals(students.inputs.index), "keep the rows and their ids")
+    alone = preparer.transform(students.inputs[-3:])
+    _must(
+        np.allclose(
+            whole[-3:].select_dtypes("number"), alone.select_dtypes("number"), equal_nan=True
+        ),
+        "treat each row alike in any batch",
+    )
+
+
+def _relation_builder(sample: Sample, name: str, options: Options) -> None:
+    roster, table = sample.dataset.students.roster, sample.dataset.tables["rows"]
+    weights = expect(
+        _made(sample, "relation-builder", name, options).build(table, roster), Graph, name
+    ).weights
+    _must(
+        hasattr(weights, "nnz") and weights.shape == (len(roster),) * 2,
+        "give a sparse row and column a student",
+    )
+    _must(
+        not (weights - weights.T).count_nonzero() and weights.min() >= 0,
+        "give symmetric weights of 0 or more",
+    )
+
+
+def _classifier(sample: Sample, name: str, options: Options) -> None:
+    students = sample.dataset.students
+    before, now = students.past.copy(), students.inputs.loc[students.current]
+    first, second = (
+        sample.context.make_classifier(name, **options).fit(students.past, students.outcome)
+        for _ in "12"
+    )
+    forecasts = first.forecast(now)
+    _must(students.past.equals(before), "leave its input unchanged")
+    _must(np.allclose(forecasts, second.forecast(now)), "repeat from its random_state")
+    _must(
+        np.allclose(forecasts[-3:], first.forecast(now[-3:]), atol=1e-5),
+        "forecast a student alike in any batch",
+    )
+    first.forecast(
+        pd.concat([now, now]).assign(major=pd.Categorical(["never seen"] * 2 * len(now)))
+    )
+    _is_json(first.artifacts())
+
+
+def _clusterer(sample: Sample, name: str, options: Options) -> None:
+    points = np.random.default_rng(0).normal(size=(120, 3)) + 8 * np.eye(3)[np.arange(120) % 3]
+    first, second = (
+        np.asarray(_made(sample, "clusterer", name, options).fit_predict(points)) for _ in "12"
+    )
+    _must(first.shape == (120,) and first.dtype.kind in "iu", "give each row a whole number")
+    _must((first == second).all(), "repeat from its random_state")
+
+
+def _analysis(sample: Sample, name: str, options: Options) -> None:
+    result = expect(_made(sample, "analysis", name, options).analyze(sample.run), Analysed, name)
+    _must(result.title and result.tables, "give a title and a table")
+    _must("Student 0" not in _is_json(vars(result)), "name no student")
+
+
+def _adviser(sample: Sample, name: str, options: Options) -> None:
+    run = replace(sample.run, students=sample.run.students.without("protected"))
+    adviser, promises = _made(sample, "adviser", name, options), Promises(run)
+    writer = LetterWriter(Templates(sample.plugins), run.study, rehearsal=False)
+    for found in adviser.advise(run):
+        finding = expect(found, Finding, name)
+        broken = promises.broken_by(finding)
+        # An adviser may leave it to gradpath to spare those who need support.
+        _must(broken in (None, "the student needs support"), f"keep the promises, but {broken}")
+        _must(writer.word(finding) and _is_json(dict(finding.evidence)), "word each finding")
+
+
+def _report_generator(sample: Sample, name: str, options: Options) -> None:
+    generator = _made(sample, "report-generator", name, options, study=sample.dataset.study)
+    documents = [
+        expect(d, Document, name)
+        for d in generator.generate(sample.stored, Templates(sample.plugins))
+    ]
+    _must(
+        documents and all(isinstance(d.content, bytes) for d in documents),
+        "give documents of bytes",
+    )
+    _must(
+        len({(d.stem, d.suffix) for d in documents}) == len(documents),
+        "give each document its own name",
+    )
+
+
+def _command(sample: Sample, name: str, options: Options) -> None:
+    commands = Commands()
+    sample.plugins.get("command", name, "check")(commands)
+    _must(commands.app.registered_commands or commands.app.registered_groups, "add a command")
+    typer.main.get_command(commands.app)
+
+
+def _is_json(value: Any) -> str:
+    try:
+        return json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise NotConforming(f"give plain JSON: {error}") from None
+
+
+CHECKS: dict[str, Callable[[Sample, str, Options], None]] = {
+    "source": _source,
+    "preparer": _preparer,
+    "relation-builder": _relation_builder,
+    "classifier": _classifier,
+    "clusterer": _clusterer,
+    "analysis": _analysis,
+    "adviser": _adviser,
+    "report-generator": _report_generator,
+    "command": _command,
+}
