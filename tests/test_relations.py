@@ -162,3 +162,24 @@ def test_without_torch_the_install_command_is_printed(office, cli, monkeypatch):
         importlib.util, "find_spec", lambda name: None if name == "torch" else find_spec(name)
     )
     assert 'pip install ".[neural]"' in cli("run", "--classifier", "spe-tnn", status=2).err
+
+
+@pytest.mark.parametrize("most", [1_000, 2**60])
+def test_visits_are_ordered_whether_or_not_they_pack_into_one_number(most):
+    random = np.random.default_rng(0)
+    student, moment = random.integers(50, size=500, dtype=np.int32), random.integers(most, size=500)
+    for columns in [(student, moment), (moment, student)]:
+        in_order = zip(*cooccurrence._in_order(*columns), strict=True)
+        assert list(in_order) == sorted(zip(*columns, strict=True))
+
+
+@pytest.mark.parametrize("most_cells", [0, 100], ids=["sparse", "dense"])
+def test_meetings_by_habit_equal_a_direct_sum(monkeypatch, most_cells):
+    monkeypatch.setattr(cooccurrence, "_MOST_CELLS_A_VISIT", most_cells)
+    random = np.random.default_rng(0)
+    student, setting, crowd = random.integers([60, 7, 9], size=(900, 3)).T
+    habits = np.zeros((60, 7))
+    np.add.at(habits, (student, setting), crowd)
+    a, b = np.triu_indices(60, 1)
+    expected = (habits / habits.sum(axis=0) @ habits.T)[a, b]
+    assert np.allclose(cooccurrence._by_habit(a, b, student, setting, crowd * 1.0), expected)

@@ -37,4 +37,6 @@ class Table:
         rows = Expression(expression, f"{place}.where").holds(self.frame, refused=self.refused)
         if not rows.any():
             raise GradpathError(f"{place}.where: no row of {self.name} fits {expression!r}.")
-        return replace(self, frame=self.frame[rows], ids=self.ids[rows], place=place)
+        frame = self.frame[rows]
+        ids = pd.Series(self.ids.array[rows.to_numpy()], frame.index, copy=False)  # One index.
+        return replace(self, frame=frame, ids=ids, place=place)

@@ -1,6 +1,8 @@
 """Links students who are at one place at one time more often than their habits explain."""
 
 import datetime
+import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Any
 
@@ -15,7 +17,10 @@ from gradpath_plugins.relations.matrices import Numbers, keys_of, students_of, s
 from gradpath_plugins.relations.visits import DAY, in_spike, outside_hours, read_times
 
 _MOST_PAIRS_AT_ONCE = 30_000_000
+_MOST_CELLS_A_VISIT = 2
+_PAIRS_IN_CACHE = 1_000
 _THREADS = 2
+_HOUR = 3_600
 _SAME_VISIT_SECONDS = 300
 
 
@@ -72,15 +77,11 @@ class CoOccurrence:
     def _pairs(self, student: Numbers, place: Numbers, second: Numbers) -> tuple[Numbers, ...]:
         """a, b and their meetings, for one cohort's pairs that chance does not explain."""
         # One line of time holds every place, with gaps between them that no window spans.
-        span, place = np.ptp(second) + DAY, place - place.min()
-        moment = place * span + (second - second.min())
-        order = np.argsort(moment)
-        order = order[_is_new_visit(student[order], moment[order])]
-        student, place, second, moment = (own[order] for own in (student, place, second, moment))
-        ahead = np.searchsorted(moment, moment + self.window, "right") - np.arange(len(moment)) - 1
+        start = second.min() // DAY * DAY
+        span = ((second.max() - start) // DAY + 2) * DAY
+        moment, student = _visits(student, (place - place.min()) * span + (second - start))
+        ahead, crowd = _company(moment, self.window)
         a, b, meetings = _meetings(student, ahead, self.at_least)
-        ends = np.bincount(np.arange(len(moment)) + ahead + 1, minlength=len(moment) + 1)
-        crowd = ahead + (np.arange(len(moment)) - np.cumsum(ends)[:-1]).astype(float)
         # By chance, a student meets others in proportion to the crowds that they stand in: over
         # all, at each hour of the day, and in each week. A pair must beat all three.
         activity = np.bincount(student, crowd)
@@ -90,22 +91,42 @@ class CoOccurrence:
         # Few pairs beat the first, and only those need the other two worked out.
         kept = _discoveries(pdtrc(meetings - 1, expected), tests, self.false_share)
         a, b, meetings, expected = (own[kept] for own in (a, b, meetings, expected))
-        for period in (second % DAY // 3600, second // (7 * DAY)):
-            expected = np.maximum(
-                expected, _by_habit(a, b, student, _settings(place, period), crowd)
-            )
+        for setting in _settings(moment, start, span):
+            expected = np.maximum(expected, _by_habit(a, b, student, setting, crowd))
         kept = _discoveries(pdtrc(meetings - 1, expected), tests, self.false_share)
         return a[kept], b[kept], meetings[kept]
 
 
-def _is_new_visit(student: Numbers, moment: Numbers) -> Numbers:
-    """For swipes in order of time. Paying twice at one meal is one visit, not two meetings."""
-    packed = np.sort(student.astype(np.int64) << 32 | np.arange(len(student)))
-    by_student = packed & (2**32 - 1)
-    again = (np.diff(packed >> 32) == 0) & (np.diff(moment[by_student]) <= _SAME_VISIT_SECONDS)
-    is_new = np.ones(len(student), bool)
-    is_new[by_student[1:][again]] = False
-    return is_new
+def _in_order(first: Numbers, then: Numbers) -> tuple[Numbers, Numbers]:
+    """Both, sorted by `first` and then by `then`. Neither is negative."""
+    bits = int(then.max()).bit_length()
+    if int(first.max()).bit_length() + bits > 63:
+        order = np.lexsort((then, first))
+        return first[order], then[order]
+    packed = np.left_shift(first, bits, dtype=np.int64)  # One number sorts many times sooner.
+    packed |= then
+    packed.sort()
+    first = np.right_shift(packed, bits, out=np.empty_like(first))
+    return first, np.bitwise_and(packed, 2**bits - 1, out=np.empty_like(then))
+
+
+def _visits(student: Numbers, moment: Numbers) -> tuple[Numbers, Numbers]:
+    """Moments in order, and whose. Paying twice at one meal is one visit, not two meetings."""
+    student, moment = _in_order(student, moment)
+    is_new = np.append(
+        True, (student[1:] != student[:-1]) | (np.diff(moment) > _SAME_VISIT_SECONDS)
+    )
+    return _in_order(moment[is_new], student[is_new])
+
+
+def _company(moment: Numbers, window: int) -> tuple[Numbers, Numbers]:
+    """For each visit, how many others are within the window: after it, and on either side."""
+    ends = np.searchsorted(moment, moment + window, "right")
+    starts = np.bincount(ends)[:-1].cumsum()  # So many windows have closed before each visit.
+    crowd = np.subtract(ends, starts, dtype=float)
+    crowd -= 1
+    ends -= np.arange(1, len(ends) + 1)
+    return ends, crowd
 
 
 def _meetings(student: Numbers, ahead: Numbers, at_least: int) -> tuple[Numbers, ...]:
@@ -129,18 +150,30 @@ def _meetings(student: Numbers, ahead: Numbers, at_least: int) -> tuple[Numbers,
     return pairs[two] // size, pairs[two] % size, extra[two] + at_least - 1
 
 
-def _settings(place: Numbers, period: Numbers) -> Numbers:
-    """A small number for each place in each period."""
-    return np.asarray(pd.factorize(place * (np.ptp(period) + 1) + period)[0])
+def _settings(moment: Numbers, start: int, span: int) -> Iterator[Numbers]:
+    """A small number for each visit's place and hour of the day, then for its place and week."""
+    # Visits at one place in one hour are neighbours, so each such run is worked out once.
+    hour = moment // _HOUR
+    firsts = np.flatnonzero(np.append(True, hour[1:] != hour[:-1]))
+    place, second = np.divmod(moment[firsts], span)
+    second += start
+    for period in (second % DAY // _HOUR, second // (7 * DAY)):
+        settings = pd.factorize(place * (np.ptp(period) + 1) + period)[0]
+        yield np.repeat(settings.astype(np.int32), np.diff(firsts, append=len(moment)))
 
 
 def _by_habit(
     a: Numbers, b: Numbers, student: Numbers, setting: Numbers, crowd: Numbers
 ) -> Numbers:
     """The meetings that each pair would have if, within a setting, everyone met at random."""
-    weights = crowd / np.sqrt(np.maximum(np.bincount(setting, crowd), 1))[setting]
-    habits = sparse.csr_array((weights, (student, setting)))
-    return np.asarray(habits[a].multiply(habits[b]).sum(axis=1))
+    entries = sparse.coo_array((crowd, (student, setting)))
+    is_small = math.prod(entries.shape) <= _MOST_CELLS_A_VISIT * len(student)
+    habits: Any = entries.toarray() if is_small else entries.tocsr()
+    expected, shares = np.empty(len(a)), 1 / np.maximum(habits.sum(axis=0), 1)
+    for start in range(0, len(a), _PAIRS_IN_CACHE):
+        own = slice(start, start + _PAIRS_IN_CACHE)
+        expected[own] = (habits[a[own]] * habits[b[own]]).dot(shares)
+    return expected
 
 
 def _discoveries(chances: Numbers, tests: int, false_share: float) -> Numbers:

@@ -14,7 +14,7 @@ from gradpath_plugins.relations.matrices import Numbers, blocks, keys_of, member
 
 MAX_PAIRS = 30_000_000
 _MOST_SUBSETS = 10_000_000
-_BLOCK_WORK = 5_000_000
+_BLOCK_WORK = 1_000_000
 
 
 def _members(
@@ -35,7 +35,7 @@ def _subsets(members: sparse.csr_array, size: int) -> sparse.csr_array:
         return members
     members.sort_indices()
     counts = np.diff(members.indptr)
-    students, sets = [np.empty(0, np.int64)], [np.empty((0, size), np.int64)]
+    students, sets = [np.empty(0, np.int64)], [np.empty((0, size), np.int32)]
     for count in np.unique(counts[counts >= size]):
         who, choices = (
             np.flatnonzero(counts == count),
@@ -43,8 +43,10 @@ def _subsets(members: sparse.csr_array, size: int) -> sparse.csr_array:
         )
         students.append(np.repeat(who, len(choices)))
         sets.append(members.indices[members.indptr[who, None, None] + choices].reshape(-1, size))
-    keys = pd.DataFrame(np.vstack(sets)).groupby(list(range(size)), sort=False).ngroup()
-    return membership(np.concatenate(students), keys.to_numpy(np.int64), members.shape[0])
+    keys, *others = np.vstack(sets).T
+    for items in others:
+        keys = pd.factorize(keys * np.int64(members.shape[1]) + items)[0]
+    return membership(np.concatenate(students), keys, members.shape[0])
 
 
 class SharedGroup:

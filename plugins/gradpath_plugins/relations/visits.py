@@ -70,15 +70,14 @@ def in_spike(seconds: Numbers) -> Numbers:
     if not len(seconds):
         return np.zeros(0, bool)
     # Counted from the first midnight, seconds mostly fit a smaller type, which sorts sooner.
-    seconds = seconds - seconds.min() // DAY * DAY
-    seconds = seconds.astype(np.int32) if seconds.max() < 2**31 - DAY else seconds
-    clock = seconds % DAY
-    counts = np.bincount(clock, minlength=DAY)
-    is_spike = np.zeros(DAY, bool)
-    is_spike[_spikes(np.flatnonzero(counts), counts[counts > 0])] = True
-    return np.asarray(
-        is_spike[clock] | np.isin(seconds, _spikes(*np.unique(seconds, return_counts=True)))
-    )
+    midnight = seconds.min() // DAY * DAY
+    small = np.int32 if seconds.max() - midnight < 2**31 - DAY else np.int64
+    seconds = np.subtract(seconds, midnight, out=np.empty(len(seconds), small))
+    clock, counts = seconds % DAY, np.zeros(DAY, np.int64)
+    np.add.at(counts, clock, 1)  # bincount would first copy the clock as int64.
+    daily = _spikes(np.flatnonzero(counts), counts[counts > 0])
+    once = _spikes(*np.unique(seconds, return_counts=True))
+    return np.asarray(np.isin(clock, daily) | np.isin(seconds, once))
 
 
 def _spikes(stamps: Numbers, counts: Numbers) -> Numbers:
