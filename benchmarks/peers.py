@@ -13,14 +13,17 @@ from pathlib import Path
 import pandas as pd
 
 import gradpath
+from gradpath_plugins.analyses.model_card import calibration_error
 
 
 def measure(context, students, name):
     make = partial(context.make_classifier, name)
     started = time.perf_counter()
-    scores = gradpath.evaluate(make, context, students.outcome).scores()
+    result = gradpath.evaluate(make, context, students.outcome)
+    scores = result.scores()
     row = {key: scores[key] for key in ("accuracy", "macro_f1", "log_loss")}
     row["seconds"] = time.perf_counter() - started
+    row["calibration"] = calibration_error(result.forecasts, result.outcome)
     if name in ("c45", "tam-c45", "msrs", "rough-set"):
         row["leaves"] = make().fit(students.past, students.outcome).classifier.n_leaves_
     return row

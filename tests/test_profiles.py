@@ -131,7 +131,7 @@ def test_the_report_is_self_contained_and_shows_no_small_group(office, cli):
     office.students.loc[151:199, "major"] = "=1+1"
     office.save()
     office.study(students={"group": "major"}, outcome={"salary": "pay"})
-    tree = public_tree(office.run().artifact("tree"), 10)
+    tree = public_tree(office.run().artifact("tree"), 10, {})
     assert len(tree["nodes"]) > 2 and min(sum(node["counts"]) for node in tree["nodes"]) >= 10
     cli("report", "--xlsx")
     page = Path("report.html").read_text()

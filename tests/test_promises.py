@@ -78,7 +78,7 @@ def test_with_shuffled_outcomes_no_letter_speaks_of_them(office, seed):
     said = {
         (row["adviser"], row["text"]) for row in run.rows("findings") if row["topic"] != "strengths"
     }
-    assert sorted(adviser for adviser, _ in said) == ["invitation", "opening", "peers"]
+    assert sorted(adviser for adviser, _ in said) == ["invitation", "opening"]
 
 
 def test_a_student_who_needs_support_gets_an_invitation_and_no_odds(office):

@@ -93,9 +93,9 @@ def _targets(past: pd.Series, now: pd.Series, is_number: bool) -> pd.Series:
         )
     else:
         # The middle half gives a spread that zeros for absentees do not stretch.
-        reach = (past.quantile(0.75) - past.quantile(0.25)) / 2.7 or past.std() / 2
-        unit = 10 ** np.floor(np.log10(reach))
-        unit = max(unit * 5 if reach >= 5 * unit else unit, 1 if (levels % 1 == 0).all() else 0)
+        reach = min((past.quantile(0.75) - past.quantile(0.25)) / 2.7 or np.inf, past.std() / 2)
+        unit = 10 ** np.floor(np.log10(reach / 2))
+        unit = max(unit * 5 if reach >= 10 * unit else unit, 1 if (levels % 1 == 0).all() else 0)
         targets = (((now + max(reach, unit)) / unit).round() * unit).round(9)
         # From far below, the step would land where hardly any graduate was.
         targets = targets.where(now >= past.quantile(0.01))

@@ -92,12 +92,12 @@ class Associations:
                 "cause.",
             )
         cells: dict[str, dict[str, Any]] = {}
-        for row in rows:
+        for row in real:
             if labels[row["column"]] in cells or len(cells) < _SHOWN:
                 cells.setdefault(labels[row["column"]], {})[row["outcome"]] = row["cramers_v"]
         figure = {
             "kind": "heat",
-            "title": "Cramér's V: 0 is no link, and 1 a perfect one",
+            "title": "Cramér's V, from 0 to 1, of links beyond chance",
             "cells": cells,
         }
         return gradpath.Analysed("Associations", findings, {"Chi-square tests": rows}, [figure])

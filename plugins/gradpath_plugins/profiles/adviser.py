@@ -120,7 +120,7 @@ def _findings(
     total, rows = outcomes["total"], outcomes["rows"][: min(2, outcomes["leading"])]
     if gradpath.singles_out(sum(count for _, count in rows), total):
         rows = rows[:1]
-    if not rows:
+    if not rows or not (peers["is_profile"] or peers["group"]):  # Everyone is not "like you".
         return
     # A strength is named only to a member who has it.
     is_true = peers["is_profile"] and all(run.quoting.true_of(m)[student] for m in profile.marks)
@@ -141,7 +141,7 @@ def _findings(
     values |= {"name": name, "parts": _parts(run.quoting, profile) if quotes else []}
     yield finding("outcomes", values, total, rows, quotes=quotes, particular=peers["is_profile"])
     for detail in peers["details"]:
-        if top := detail["rows"][: min(2, detail["leading"])]:
+        if top := detail["rows"][: detail["leading"]]:
             yield finding(
                 f"detail: {detail['label']}",
                 detail | {"rows": top},

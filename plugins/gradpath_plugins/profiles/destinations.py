@@ -41,7 +41,7 @@ def peer_tables(run: gradpath.Run, profile_of: pd.Series) -> dict[int, Peers]:
                 for value, count in counts
             ]
             # Only the rows with nothing hidden above them can be called the most common.
-            own = {
+            own: Peers = {
                 "total": total,
                 "rows": list(filter(None, rows)),
                 "leading": [*rows, None].index(None),
@@ -49,6 +49,11 @@ def peer_tables(run: gradpath.Run, profile_of: pd.Series) -> dict[int, Peers]:
             if is_outcome:
                 tables[number]["outcomes"] = own
             elif own["rows"]:
+                sizes = [*values[members[number]].value_counts(), 0, 0]
+                # A tie with the next value down would make "most common" untrue.
+                own["leading"] = next(
+                    (n for n in (2, 1) if n <= own["leading"] and sizes[n - 1] > sizes[n]), 0
+                )
                 tables[number]["details"].append(own | {"label": column.label or words_of(name)})
     return tables
 

@@ -67,7 +67,7 @@ def _rules(run: gradpath.StoredRun, least: int) -> gradpath.Analysed | None:
             "Where {rule}, “{outcome}” was {lift:.1f} times as common as usual.".format(**best)
         )
     svg = draw_svg(
-        public_tree(tree, least),
+        public_tree(tree, least, run.summary["labels"]),
         describe=lambda _, n: f"{n['outcome']} ({round(sum(n['counts'])):,})",
     )
     title = "The top of the tree: each branch's commonest outcome, and its number of graduates"

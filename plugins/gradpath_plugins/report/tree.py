@@ -1,6 +1,7 @@
 """The top of a tree, with no branch small enough to give anyone away."""
 
 import heapq
+from collections.abc import Mapping
 
 from gradpath_plugins.trees.nodes import Branch, Node, Tree
 
@@ -9,7 +10,7 @@ _MOST_BRANCHES = 6
 _MOST_DEPTH = 4
 
 
-def public_tree(tree: Tree, least: int) -> Tree:
+def public_tree(tree: Tree, least: int, labels: Mapping[str, str]) -> Tree:
     nodes = [_as_leaf(tree["nodes"][0])]
     waiting, leaves = [(0.0, 0, 0, 0)], 1
     while waiting and leaves < _MOST_LEAVES:  # The largest node opens first.
@@ -26,8 +27,9 @@ def public_tree(tree: Tree, least: int) -> Tree:
         rest = [n for n, size in sizes.items() if size and n not in large]
         if not large or len(large) + bool(rest) < 2:
             continue
+        column = labels.get(branches[0]["column"], branches[0]["column"])
         for branch in (branch for branch in branches if branch["node"] in large):
-            nodes[place]["branches"].append(branch | {"node": len(nodes)})
+            nodes[place]["branches"].append(branch | {"column": column, "node": len(nodes)})
             if depth + 1 < _MOST_DEPTH:
                 heapq.heappush(
                     waiting, (-sizes[branch["node"]], len(nodes), branch["node"], depth + 1)
@@ -37,7 +39,6 @@ def public_tree(tree: Tree, least: int) -> Tree:
             counts = [
                 sum(own) for own in zip(*(tree["nodes"][n]["counts"] for n in rest), strict=True)
             ]
-            column = branches[0]["column"]
             nodes[place]["branches"].append(
                 Branch(column=column, op="in", value=["(others)"], node=len(nodes))
             )
