@@ -8,6 +8,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 import gradpath
+from gradpath_plugins.outreach import outreach_rows
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 
@@ -76,6 +77,7 @@ def test_a_student_unlike_any_graduate_gets_no_forecast(office):
     run = office.run()
     assert len(run.letters()) == 60 and set(run.forecasts().index) == set(office.students.id[402:])
     assert "650" not in run.letter("0401").text
+    assert [row["id"] for row in outreach_rows(run)[-2:]] == ["0401", "0402"]
 
 
 def test_last_years_forecasts_are_scored_when_outcomes_arrive(office, cli):
@@ -216,3 +218,35 @@ def test_every_letter_in_the_demo_keeps_the_promises(campus):
         if letter.student in supported:
             assert not re.search(r"estimate|%|\d (in|of) \d|most common", text)
             assert "Come and see us" in text
+
+
+@pytest.mark.parametrize("adverse", [["seeking"], None])
+def test_a_number_is_no_strength_unless_the_study_or_the_outcomes_say_so(office, adverse):
+    office.study(columns={"test": {"label": "classes missed"}}, outcome={"adverse": adverse})
+    assert not any("classes missed" in text for text in office.letters().values())
+
+
+@pytest.mark.parametrize("improve", ["higher", 1])
+def test_ones_and_zeros_are_put_as_yes_and_no(office, improve):
+    office.save(office.students.assign(internship=(office.students.internship == "yes") * 1))
+    office.study(columns={"internship": {"improve": improve}})
+    text = "".join(office.letters().values())
+    assert "Consider adding internship" in text and not re.search(
+        r"internship(: aim| \([^y])", text
+    )
+
+
+def test_a_step_down_to_nothing_has_no_minus_sign(office):
+    office.save(office.students.assign(internship=(office.students.internship == "no") * 1))
+    office.study(columns={"internship": {"label": "absences", "improve": "lower"}})
+    assert any("absences: aim for 0." in text for text in office.letters().values())
+
+
+def test_an_adverse_outcome_that_no_graduate_has(office):
+    office.students.loc[400, "status"] = "left"
+    office.save()
+    office.study(
+        study={"current": "status is missing or status == 'left'"},
+        outcome={"adverse": ["seeking", "left"]},
+    )
+    assert len(office.letters()) == 59

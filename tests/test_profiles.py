@@ -13,7 +13,9 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
 import gradpath
+from gradpath_plugins.analyses.destinations import Destinations
 from gradpath_plugins.analyses.disclosure import hidden_in_list, hidden_in_table, pooled
+from gradpath_plugins.analyses.outcomes import Outcomes
 from gradpath_plugins.msk import MSK, bwp
 from gradpath_plugins.report.tree import public_tree
 
@@ -156,3 +158,15 @@ def test_a_run_stores_the_profile_of_each_student(demo):
     run = gradpath.Store(demo / "gradpath.db").run()
     sizes = pd.Series([note["profile"] for note in run.notes("peers").values()]).value_counts()
     assert sizes.to_dict() == {row["profile"]: row["current"] for row in run.artifact("profiles")}
+
+
+def test_the_report_claims_nothing_of_a_pool_and_hides_what_would_give_a_share_away(office):
+    people = office.students.drop(columns="pay")
+    people.loc[:11, ["major", "status"]] = [["Music", "working"]] * 11 + [["Music", "seeking"]]
+    office.save(people)
+    office.study(students={"group": "major"})
+    rows = Destinations().analyze(office.load()).tables["Shares by group"]
+    assert [row["concentration"] for row in rows if row["group"] == "Music"] == [None]
+    people.loc[:399, "status"] = ["seeking"] * 7 + ["working"] * 393
+    office.save(people)
+    assert "(others)" not in " ".join(Outcomes().analyze(office.load()).findings)

@@ -14,6 +14,8 @@ from gradpath_plugins.advisers.forecast import in_tenths
     [
         lambda s: s.pay,
         lambda s: s.pay.fillna(0),
+        lambda s: s.pay.where(s.index % 4 == 0),
+        lambda s: s.pay.where(s.index % 4 == 0).fillna(0),
         lambda s: ("Firm " + s.id).where(s.status == "working", "none"),
         lambda s: s.status.map({"working": "A", "seeking": "B"}),
     ],

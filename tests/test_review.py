@@ -141,7 +141,7 @@ def test_an_erased_student_is_gone_from_the_bytes_and_from_later_runs(desk, cli)
     )
     desk.run()
     cli("letters", "approve", "--all")
-    cli("letters", "note", "0402", "Came with Very Particular")
+    cli("letters", "note", "0402", "和Very Particular同来，学号X-77123的同学")
     cli("letters", "export", "out")
     cli("student", "erase", "X-77123")
     assert b"Very Particular" in Path("gradpath.db").read_bytes()
@@ -156,3 +156,14 @@ def test_an_erased_student_is_gone_from_the_bytes_and_from_later_runs(desk, cli)
         )
     Path("gradpath.db.key").unlink()
     assert "Restore it" in cli("run", status=2).err
+
+
+def test_what_outlasts_a_run_needs_real_ids(office, cli):
+    office.study(students={"id": None, "ignore": ["id"]})
+    office.run()
+    for command in (
+        ["letters", "hold", "401"],
+        ["passcodes"],
+        ["student", "erase", "401", "--yes"],
+    ):
+        assert "Set students.id" in cli(*command, status=2).err

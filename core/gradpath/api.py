@@ -33,7 +33,7 @@ from gradpath.contracts import (
 from gradpath.dataset import Dataset, load_dataset
 from gradpath.erasure import Erased
 from gradpath.errors import GradpathError, missing_extra
-from gradpath.evaluation import Evaluation, evaluate
+from gradpath.evaluation import Z_95, Evaluation, evaluate
 from gradpath.exporting import generate, write_documents, write_private
 from gradpath.expressions import Expression, quote_name
 from gradpath.findings import Finding
@@ -70,6 +70,7 @@ __all__ = [
     "HOOKS",
     "OPTED_OUT",
     "PLACED",
+    "Z_95",
     "Account",
     "Adviser",
     "Analysed",

@@ -60,7 +60,11 @@ class Dataset:
 
 
 def load_dataset(
-    study: Study, rehearse: bool = False, plugins: Plugins | None = None, db: Path | None = None
+    study: Study,
+    rehearse: bool = False,
+    plugins: Plugins | None = None,
+    db: Path | None = None,
+    relations: bool = True,
 ) -> Dataset:
     """Read, clean and join everything that the study names. This trains nothing.
 
@@ -94,14 +98,18 @@ def load_dataset(
         f"{name!r} is left out, since {students.columns[name].reason}."
         for name in students.having("left out")
     ]
-    relations = build_relations(study, plugins, tables, students.roster)
-    for name, graph in relations.graphs.items():
+    built = (
+        build_relations(study, plugins, tables, students.roster)
+        if relations
+        else Relations(frame.index)
+    )
+    for name, graph in built.graphs.items():
         if counts := ", ".join(f"{len(n):,} {why}" for why, n in graph.set_aside.items() if len(n)):
             notices.append(f"relations.{name}: rows set aside: {counts}.")
         if not graph.weights.nnz:
             notices.append(f"relations.{name} links nobody.")
     return Dataset(
-        study, plugins, students, relations, tables, loader.accounts, rehearse,
+        study, plugins, students, built, tables, loader.accounts, rehearse,
         standing.hidden, standing.confirmed, standing.question, notices,
     )  # fmt: skip
 

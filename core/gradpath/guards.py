@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from gradpath.students import CURRENT, OPTED_OUT, PLACED, Students
 
@@ -11,7 +12,7 @@ _SAMPLE = 5_000
 _LEAST_CLASS = 10
 _GIVES_AWAY = 0.97
 _ALMOST_NONE = 0.05
-_BY_CHANCE = 1e-3
+_BY_CHANCE = 1e-4
 
 
 def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> Students:
@@ -24,20 +25,30 @@ def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> S
         values = students.inputs[name]
         past = students.past[name]
         reason = _unusable(past, columns[name].kind) or _lacking(past, values[current])
-        if reason is None and name not in keep and (sign := leak_sign(past, outcome)):
+        if (
+            reason is None
+            and name not in keep
+            and (sign := leak_sign(past, outcome, values[current]))
+        ):
             reason = f"it gives the outcome away ({sign})"
         if reason:
             columns[name] = replace(columns[name], role="left out", reason=reason)
     return replace(students, columns=columns)
 
 
-def leak_sign(values: pd.Series, outcome: pd.Series) -> str | None:
+def leak_sign(values: pd.Series, outcome: pd.Series, now: pd.Series | None = None) -> str | None:
     """How a column of graduates' values gives their outcome away, if it does."""
-    shares = values.notna().groupby(outcome.array).agg(["mean", "size"])
+    has = _has_something(values)
+    shares = has.groupby(outcome.array).agg(["mean", "size"])
     usual = shares["mean"][shares["size"] >= 5].max()
-    for name, (share, size) in shares.iterrows():
-        if usual >= 0.5 and share <= _ALMOST_NONE and (1 - usual) ** size < _BY_CHANCE:
-            return f"it is empty where the outcome is {name!r}"
+    # What current students have too, such as an elective's mark, was known before the outcome.
+    known_before = now is not None and _has_something(now).mean() > has.mean() / 2
+    for name, (share, size) in () if known_before else shares.iterrows():
+        if (
+            share <= _ALMOST_NONE * usual
+            and bdtr(round(share * size), int(size), usual) < _BY_CHANCE
+        ):
+            return f"it is empty or 0 where the outcome is {name!r}"
     if len(values) > _SAMPLE:
         values = values.sample(_SAMPLE, random_state=0)
     outcome = outcome[values.index]
@@ -52,6 +63,12 @@ def leak_sign(values: pd.Series, outcome: pd.Series) -> str | None:
         if (truly & guessed).sum() >= _GIVES_AWAY * max(truly.sum(), guessed.sum()) - 1:
             return f"it alone tells whose outcome is {name!r}"
     return None
+
+
+def _has_something(values: pd.Series) -> pd.Series:
+    """Among amounts such as pay, 0 is nothing. Among marks and counts, it is a value."""
+    is_amount = values.dtype.kind == "f" and values.max() > 100
+    return values.notna() & (values != 0) if is_amount else values.notna()
 
 
 def _guess_from_other_half(values: pd.Series, outcome: pd.Series) -> np.ndarray:

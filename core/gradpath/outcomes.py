@@ -49,9 +49,13 @@ def _with_names(students: Students, known: list[str], study: Study) -> Students:
         match(name, known, "outcome", study.at("outcome.labels")): label
         for name, label in (own_labels | spec.labels).items()
     }
-    if len(set(adverse)) == len(known):
+    if set(adverse) >= set(students.outcomes):
         raise GradpathError(f"{study.at('outcome.adverse')}: every outcome is listed. List fewer.")
-    return replace(students, adverse=tuple(dict.fromkeys(adverse)), outcome_labels=labels)
+    return replace(
+        students,
+        adverse=tuple(name for name in students.outcomes if name in adverse),
+        outcome_labels=labels,
+    )
 
 
 def _refuse_unlearnable(students: Students, study: Study) -> None:

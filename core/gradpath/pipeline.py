@@ -95,7 +95,10 @@ def train(dataset: Dataset, classifier: str, rules: list[OfficeRule]) -> Run:
             "so no letter carries a forecast or a mined rule."
         )
     if not students.adverse:
-        notices.append("No outcome is listed in outcome.adverse, so nobody is marked for support.")
+        notices.append(
+            "No outcome is listed in outcome.adverse, so nobody is marked for support, and "
+            "only numbers with `improve` are quoted."
+        )
     if not dataset.confirmed and not dataset.rehearsal:
         notices.append(
             "Students with an empty outcome were taken as current. Some may be graduates who did "

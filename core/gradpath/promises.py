@@ -30,9 +30,10 @@ class Promises:
         for role in ("name", "email"):
             for student, text in run.students.by_role(role).dropna().items():
                 self.owners.setdefault(text, set()).add(str(student))
-        # A name that is also a word of the study's, such as a course, gives nobody away.
-        for text in run.students.outcome_labels.values():
-            self.owners.pop(text, None)
+        # A name that is also a word of the study's, such as a major, gives nobody away.
+        for _, values in run.students.inputs.select_dtypes("category").items():
+            for text in values.cat.categories:
+                self.owners.pop(text, None)
 
     def broken_by(self, finding: Finding) -> str | None:
         """Why this finding must be withheld, if it must."""

@@ -47,12 +47,16 @@ class Quoting:
         labels = self.students.columns[column].values
         if code := find(value, labels):
             return labels[code]
+        if set(self.students.frame[column].cat.categories) == {"0", "1"}:
+            return {"0": "no", "1": "yes"}[value]
         # The steps of an order that the office wrote out, such as A to E, are its own words.
         is_ordered = self.students.frame[column].cat.ordered
         return None if is_bare_code(value) and not is_ordered else value
 
-    def is_yes(self, column: str, value: str) -> bool:
+    def is_yes(self, column: str, value: str | float) -> bool:
         """Whether the column's label alone says it, as with "work experience"."""
+        if not isinstance(value, str):
+            return value == 1 and self.direction(column) > 0 and column in self._two_valued
         return fold(self.value_label(column, value) or "") in _YES
 
     def direction(self, column: str) -> int:
@@ -83,6 +87,8 @@ class Quoting:
         if isinstance(value, tuple):
             value = [self.value_label(condition.column, choice) for choice in value]
         label = self.students.columns[condition.column].label
+        if not isinstance(value, list) and self.is_yes(condition.column, 1):
+            return {"label": label, "op": "yes", "value": None}
         return {"label": label, "op": condition.op, "value": value}
 
     def _is_strength(self, condition: Condition) -> bool:
@@ -127,7 +133,5 @@ class Quoting:
             if values.nunique() > 1 and adverse[known].nunique() > 1:
                 z = values[known].rank().corr(adverse[known]) * known.sum() ** 0.5
                 # Less is seldom a strength to a reader, so that takes `improve`.
-                directions[name] = int(z < 0 or (z < 2 and not students.adverse))
-            else:
-                directions[name] = 1
+                directions[name] = int(z < -2)
         return directions

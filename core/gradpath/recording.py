@@ -42,6 +42,7 @@ def _summary(
         "accounts": [account.summary() for account in dataset.accounts],
         "scores": [evaluation.scores() for evaluation in scores],
         "labels": {name: c.label for name, c in run.students.columns.items() if c.label},
+        "has_ids": bool(run.students.having("id")),
         "min_group": run.study.settings.study.min_group,
         "letters": len(findings),
         "needs_support": int(run.needs_support.sum()),

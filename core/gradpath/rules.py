@@ -94,6 +94,10 @@ def load_rules(study: Study, students: Students) -> list[OfficeRule]:
         when = Expression(spec.when, where)
         _, columns = when.evaluate(students.frame, no_forecasts, students.refused)
         outcome = spec.outcome and match(spec.outcome, students.outcomes, "outcome", where)
+        if outcome and when.uses_forecast:
+            raise GradpathError(
+                f"{where}: graduates have no forecast to bear this out. Remove `outcome`."
+            )
         topic = spec.topic or spec.name
         rules[spec.name] = OfficeRule(
             spec.name, when, spec.say, topic, outcome, spec.priority, columns

@@ -30,7 +30,7 @@ class Standing:
     hidden: pd.Series
     """The outcomes of current students: all in a rehearsal, else any early answers."""
     studying: pd.Index
-    """Everyone who is really still studying, even in a rehearsal."""
+    """Those who really have no outcome yet, even in a rehearsal."""
     confirmed: bool
     """False where an empty outcome is the only sign that a student is current."""
     question: str | None
@@ -43,7 +43,7 @@ def settle_standing(
     outcome = students.by_role("outcome")
     answered = outcome.notna()
     current, confirmed, question = _pick_current(students, study, answered)
-    graduate, studying = answered & ~current, outcome.index[current]
+    graduate, studying = answered & ~current, outcome.index[current & ~answered]
     cohort = students.roster["cohort"]
     surveyed = cohort.isin(cohort[graduate].unique()) & ~current
     standing = pd.Series(OTHER, index=outcome.index, dtype="str")

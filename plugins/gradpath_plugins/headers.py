@@ -4,6 +4,7 @@ import re
 
 import gradpath
 
+ABBREVIATIONS = {"gpa", "cgpa", "mba", "sat", "gre", "gmat"}
 _PATTERNS = {
     "id": (
         r"^(student |stu |roll |sl |s |reg |registration |serial |candidate |matric )?(id|no"
@@ -67,3 +68,15 @@ def words_of(header: str) -> str:
 
 def suggests(header: str, meaning: str) -> bool:
     return re.search(_PATTERNS[meaning], gradpath.fold(words_of(header))) is not None
+
+
+def is_shorthand(header: str) -> bool:
+    """`ssc_p` means nothing to a student, so it waits for the office's own label."""
+    words = words_of(header).split()
+    latin = [
+        word
+        for word in words
+        if word.isascii() and word.isalpha() and word.lower() not in ABBREVIATIONS
+    ]
+    unsayable = any(len(word) == 1 or not re.search("[aeiouy]", word.lower()) for word in latin)
+    return unsayable or not any(len(word) > 2 or not word.isascii() for word in words)

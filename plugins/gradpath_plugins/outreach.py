@@ -16,7 +16,7 @@ def outreach_rows(run: "gradpath.StoredRun") -> list[dict[str, Any]]:
             "reasons": "; ".join(notes.get(row["student"], {}).get("reasons", ())),
         }
         for row in run.rows("students")
-        if row["needs_support"]
+        if row["needs_support"] or row["student"] in notes
     ]
     return sorted(rows, key=lambda row: -(row["risk"] or 0))
 
@@ -27,7 +27,7 @@ def outreach(
     run: gradpath.RunOption = None,
     format: gradpath.FormatOption = gradpath.Format.table,
 ) -> None:
-    """The students who need support, most in need first, with what raises their risk."""
+    """The students who need support, most in need first; then any with no forecast."""
     rows = outreach_rows(gradpath.find_run(study, db, run))
     gradpath.print_rows(rows, format, ["id", "name", "email", "risk", "reasons"])
 

@@ -3,7 +3,6 @@
 import getpass
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,8 +50,7 @@ def export(
 
 def _rows_in_files(student: str, study: Path, db: Path | None) -> dict[str, Any]:
     loaded = gradpath.load_study(study)
-    unlinked = loaded.settings.model_copy(update={"relations": {}})
-    dataset = gradpath.load_dataset(replace(loaded, settings=unlinked), db=db)
+    dataset = gradpath.load_dataset(loaded, db=db, relations=False)
     students = dataset.students
     if student not in students.frame.index:
         return {}
@@ -102,10 +100,13 @@ def erase(
     db: gradpath.DbOption = None,
 ) -> None:
     """Remove a student from every run in the database, and leave them out of later ones."""
+    from gradpath_plugins.review.desk import refuse_row_numbers
+
     store = gradpath.open_store(study, db)
     runs = store.runs()
     if not runs:
         raise gradpath.GradpathError(f"{store.path} holds no run. Check --study and --db.")
+    refuse_row_numbers((store.runs(gradpath.study_name(study, db)) or runs)[-1])
     stored = {
         row["student"]
         for table in ("students", "events", "passcodes")
@@ -152,15 +153,27 @@ def erase(
 def _scrub_free_text(database: Any, student: str, marks: set[str]) -> None:
     """A study's text, or a note on someone else, may name the student too."""
     # A short number stands for the student only in quotes. Elsewhere it is a count or a threshold.
-    bare = [rf"(?<!\w){re.escape(m)}(?!\w)" for m in marks if not re.fullmatch(r"[1-9]\d{0,4}", m)]
+    bare = [
+        rf"(?<![A-Za-z0-9.]){re.escape(m)}(?![A-Za-z0-9])"
+        for m in marks
+        if not re.fullmatch(r"[1-9]\d{0,4}", m)
+    ]
     pattern = re.compile("|".join([rf"(?<=['\"]){re.escape(student)}(?=['\"])", *bare]))
-    for table, column in [("runs", "study_text"), ("events", "detail")]:
-        for id, text in database.execute(f"SELECT id, {column} FROM {table}").fetchall():
+    places = [("runs", "study_text"), ("events", "detail")]
+    for table, column in places:
+        for id, text in database.execute(f"SELECT rowid, {column} FROM {table}").fetchall():
             if pattern.search(text):
                 database.execute(
-                    f"UPDATE {table} SET {column} = ? WHERE id = ?",
+                    f"UPDATE {table} SET {column} = ? WHERE rowid = ?",
                     [pattern.sub("(erased)", text), id],
                 )
+    for id, text in database.execute("SELECT id, summary FROM runs").fetchall():
+        summary = json.loads(text)  # It holds the names of the office's rules.
+        summary["reached"] = {pattern.sub("(erased)", k): n for k, n in summary["reached"].items()}
+        database.execute(
+            "UPDATE runs SET summary = ? WHERE id = ?",
+            [json.dumps(summary, ensure_ascii=False), id],
+        )
 
 
 @gradpath.hookimpl

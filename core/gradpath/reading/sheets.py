@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from gradpath.config import configure
 from gradpath.contracts import Chunk, Location
 from gradpath.errors import GradpathError
 from gradpath.names import fold, match, one_line
-from gradpath.plugins import Plugins
+from gradpath.plugins import Plugins, expect
 from gradpath.progress import track
 from gradpath.reading.accounts import Account, Lines
 from gradpath.reading.cells import Cells, Mask
@@ -80,18 +81,24 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
 
 
 def _chunks(location: Location, spec: FileSpec, plugins: Plugins, where: str) -> Iterator[Chunk]:
-    for name in [spec.source] if spec.source else plugins.names("source"):
-        factory = plugins.get("source", name, where)
-        if spec.source or factory.accepts(location):  # type: ignore[attr-defined]
-            break
+    # Other people's sources are asked first, since the file source accepts any path.
+    working = plugins.working("source")
+    for name in (
+        [spec.source] if spec.source else [n for n in plugins.names("source") if n in working]
+    ):
+        factory: Any = plugins.get("source", name, where)
+        with plugins.blaming(name):
+            if spec.source or factory.accepts(location):
+                break
     else:
         raise GradpathError(f"{where}: no source reads {spec.path}. See `gradpath plugins list`.")
     rows = 0
-    for chunk in configure(factory, spec.source_options(), where).read(location):
-        if isinstance(chunk, pd.DataFrame):
-            chunk = Chunk(chunk.set_axis(rows + 1 + np.arange(len(chunk))), decimal=".")
-        rows += len(chunk.rows)
-        yield chunk
+    with plugins.blaming(name):
+        for chunk in configure(factory, spec.source_options(), where).read(location):
+            if isinstance(chunk, pd.DataFrame):
+                chunk = Chunk(chunk.set_axis(rows + 1 + np.arange(len(chunk))), decimal=".")
+            rows += len(expect(chunk, Chunk, name).rows)
+            yield chunk
 
 
 def _headers(chunk: Chunk, spec: FileSpec) -> list[str]:

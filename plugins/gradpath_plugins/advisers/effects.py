@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtri
+from scipy.special import expit, ndtr
+from scipy.stats import false_discovery_control
 
 import gradpath
 from gradpath_plugins.encoding import Encoder, Matrix
@@ -44,8 +45,10 @@ def trends(run: gradpath.Run) -> dict[str, float]:
 def helpful_columns(run: gradpath.Run) -> list[str]:
     """Those whose trend is more than chance, by Benjamini and Hochberg's rule."""
     ranked = sorted(trends(run).items(), key=lambda pair: -pair[1])
-    passing = [k for k, (_, z) in enumerate(ranked, 1) if z > -ndtri(_BY_CHANCE * k / len(ranked))]
-    return [name for name, _ in ranked[: max(passing, default=0)]]
+    if not ranked:
+        return []
+    chances = false_discovery_control([ndtr(-z) for _, z in ranked])
+    return [name for (name, _), p in zip(ranked, chances, strict=True) if p < _BY_CHANCE]
 
 
 def contrary_columns(run: gradpath.Run) -> set[str]:

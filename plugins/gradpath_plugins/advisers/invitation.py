@@ -9,7 +9,13 @@ from gradpath_plugins.advisers.influence import forecasts_without, influence, st
 
 class InvitationAdviser:
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
-        run.notes["outreach"] = _outreach_notes(run)
+        # The weakest record of all may be the one that is unlike any graduate's.
+        unknown = run.students.current.difference(run.forecasts.index, sort=False)
+        no_forecast = {
+            "risk": None,
+            "reasons": ["no forecast: an unusual or mostly missing record"],
+        }
+        run.notes["outreach"] = _outreach_notes(run) | dict.fromkeys(unknown, no_forecast)
         for student, soon in run.needs_support.items():
             yield gradpath.Finding(
                 str(student), "invitation", "findings/invitation.txt", {"soon": soon},

@@ -12,8 +12,7 @@ class OfficeRulesAdviser:
         for rule in run.rules:
             reached = rule.reaches(students, run.outlooks)
             # A rule with an outcome speaks of graduates, so it is held to the same promises.
-            counted = rule.outcome is not None and not rule.when.uses_forecast
-            graduates = int(reached[students.graduates].sum()) if counted else None
+            graduates = int(reached[students.graduates].sum()) if rule.outcome else None
             # A rule that picks students by id or name would show each of them the others.
             naming = set(rule.columns) & set(students.having("id", "name", "email", "key"))
             when = None if naming else rule.when.text

@@ -111,10 +111,10 @@ def _strengths(run: gradpath.Run, name: str) -> _Strengths:
 
 
 def _words(quoting: gradpath.Quoting, name: str, value: Any) -> dict[str, Any]:
-    if isinstance(value, str):
-        value = None if quoting.is_yes(name, value) else quoting.value_label(name, value)
+    if quoting.is_yes(name, value):
+        value = None
     else:
-        value = round(value, 2)
+        value = quoting.value_label(name, value) if isinstance(value, str) else round(value, 2)
     return {"label": quoting.students.columns[name].label, "value": value}
 
 

@@ -107,7 +107,7 @@ def _target_words(run: gradpath.Run, name: str, target: float) -> str | float | 
     column = run.students.columns[name]
     position = -target if column.improve == "lower" else target
     if column.kind == "number":
-        return float(position)
+        return None if run.quoting.is_yes(name, position) else float(position) + 0.0  # Never -0.
     levels = run.students.frame[name].cat.categories
     value = str(levels[int(position)] if column.improve in ("higher", "lower") else column.improve)
     return None if run.quoting.is_yes(name, value) else run.quoting.value_label(name, value) or ""

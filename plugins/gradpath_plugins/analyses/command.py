@@ -45,7 +45,9 @@ def analyze(
         dataset = (
             None
             if file
-            else gradpath.load_dataset(gradpath.load_study(study), plugins=plugins, db=db)
+            else gradpath.load_dataset(
+                gradpath.load_study(study), plugins=plugins, db=db, relations=False
+            )
         )
         stated = dataset.study.settings.model.options.get(name, {}) if dataset else {}
         result = vars(

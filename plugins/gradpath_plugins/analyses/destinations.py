@@ -51,17 +51,23 @@ class Destinations:
         table = pd.DataFrame(
             {"cluster": clusters, "graduates": counts.sum(axis=1).round().astype(int)}
         )
-        table["concentration"] = (shares**2).sum(axis=1).round(2)
+        table["concentration"] = (
+            (shares**2).sum(axis=1).round(2).mask(hidden.any(axis=1)[shares.index])
+        )
         table = table.join(shares.mask(hidden.loc[shares.index]).rename(columns="share {}".format))
         table = table.sort_values("concentration", ascending=False, kind="stable").astype(object)
         rows: Any = (
             table.where(table.notna(), None).rename_axis("group").reset_index().to_dict("records")
         )
         findings = [
-            f"Graduates of {rows[0]['group']} gather in the fewest destinations, and those of "
-            f"{rows[-1]['group']} spread most widely.",
-            f"By their mix of destinations, the {len(rows)} groups form {clusters.max()} clusters.",
+            f"By their mix of destinations, the {len(rows)} groups form {clusters.max()} clusters."
         ]
+        # With a hidden share, the concentration is hidden too, since it would give that share away.
+        if len(ranked := [row["group"] for row in rows if row["concentration"]]) > 1:
+            findings.append(
+                f"Of those that can be ranked, graduates of {ranked[0]} gather in the fewest "
+                f"destinations, and those of {ranked[-1]} spread most widely."
+            )
         svg = draw_radial(links, list(shares.index), clusters.tolist())
         figure = {
             "kind": "svg",

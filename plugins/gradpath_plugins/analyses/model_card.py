@@ -60,7 +60,7 @@ def _scores(evaluation: gradpath.Evaluation) -> Rows:
     for result in (evaluation, evaluation.majority):
         scores, size = result.scores(), len(result.outcome)
         low, high = wilson(round(scores["accuracy"] * size), size)
-        margin = 1.96 * float(np.std(result.losses)) / size**0.5
+        margin = gradpath.Z_95 * float(np.std(result.losses)) / size**0.5
         rows.append(
             {"classifier": result.classifier, "held_out": result.held_out, "students": size}
             | {"accuracy": scores["accuracy"], "accuracy_low": low, "accuracy_high": high}

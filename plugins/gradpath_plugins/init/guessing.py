@@ -7,9 +7,7 @@ from typing import Any
 import pandas as pd
 
 import gradpath
-from gradpath_plugins.headers import suggests, words_of
-
-_ABBREVIATIONS = {"gpa", "cgpa", "mba", "sat", "gre", "gmat"}
+from gradpath_plugins.headers import ABBREVIATIONS, suggests, words_of
 
 
 @dataclass
@@ -105,24 +103,13 @@ def _latest_is_current(cohorts: pd.Series, outcome: pd.Series) -> bool:
 def _column_keys(name: str, values: pd.Series) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     words = words_of(name).split()
-    label = " ".join(word.upper() if word in _ABBREVIATIONS else word for word in words)
+    label = " ".join(word.upper() if word in ABBREVIATIONS else word for word in words)
     is_number = pd.api.types.is_numeric_dtype(values)
     if is_number and suggests(name, "coded") and (values.dropna() % 1 == 0).all():
         keys["type"] = "category"
     keys["label"] = label
-    if suggests(name, "private") or _is_shorthand(words):
+    if suggests(name, "private") or is_shorthand(name):
         keys["quote"] = False
     if is_number and (codes := gradpath.likely_missing_codes(values)):
         keys["missing"] = [int(code) for code in codes]
     return keys
-
-
-def _is_shorthand(words: list[str]) -> bool:
-    """`ssc_p` means nothing to a student, so it waits for the office's own label."""
-    latin = [
-        word
-        for word in words
-        if word.isascii() and word.isalpha() and word.lower() not in _ABBREVIATIONS
-    ]
-    unsayable = any(len(word) == 1 or not re.search("[aeiouy]", word.lower()) for word in latin)
-    return unsayable or not any(len(word) > 2 or not word.isascii() for word in words)

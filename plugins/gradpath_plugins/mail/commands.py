@@ -1,7 +1,6 @@
 """`gradpath letters send` and `letters resolve`."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -34,8 +33,7 @@ def send(
         raise gradpath.GradpathError(
             f"{loaded.at('study.mailing')} has changed since the run. Run again."
         )
-    unlinked = loaded.settings.model_copy(update={"relations": {}})
-    dataset = gradpath.load_dataset(replace(loaded, settings=unlinked), db=db)
+    dataset = gradpath.load_dataset(loaded, db=db, relations=False)
     if not dataset.confirmed:
         raise gradpath.GradpathError(
             dataset.question

@@ -8,10 +8,8 @@ import pandas as pd
 
 import gradpath
 
-_Z_95 = 1.96
 
-
-def wilson(right: int, covered: int, z: float = _Z_95) -> tuple[float, float]:
+def wilson(right: int, covered: int, z: float = gradpath.Z_95) -> tuple[float, float]:
     """Wilson's interval for a share."""
     if not covered:
         return 0.0, 1.0

@@ -118,8 +118,6 @@ def _findings(
 ) -> Iterator[gradpath.Finding]:
     outcomes = peers["outcomes"]
     total, rows = outcomes["total"], outcomes["rows"][: min(2, outcomes["leading"])]
-    if gradpath.singles_out(sum(count for _, count in rows), total):
-        rows = rows[:1]
     if not rows or not (peers["is_profile"] or peers["group"]):  # Everyone is not "like you".
         return
     # A strength is named only to a member who has it.

@@ -8,7 +8,7 @@ import pandas as pd
 
 import gradpath
 from gradpath_plugins.analyses.disclosure import hidden_in_list, hidden_in_table
-from gradpath_plugins.headers import words_of
+from gradpath_plugins.headers import is_shorthand, words_of
 
 Peers = dict[str, Any]
 """`graduates`; `outcomes` and each of `details`, as a total and counts by label; and `pay`."""
@@ -28,7 +28,10 @@ def peer_tables(run: gradpath.Run, profile_of: pd.Series) -> dict[int, Peers]:
     }
     for name in students.having("outcome", "detail"):
         column, values = students.columns[name], students.frame[name][profile_of.index]
-        if column.role == "detail" and (column.kind != "category" or not column.quote):
+        is_fit = (
+            column.kind == "category" and column.quote and (column.label or not is_shorthand(name))
+        )
+        if column.role == "detail" and not is_fit:
             continue
         is_outcome = column.role == "outcome"
         left_out = students.adverse if is_outcome else ()
@@ -76,10 +79,13 @@ def _shown_counts(
             (v, counts.get(v, 0))
             for v in own[~own.isin(left_out)].value_counts().index[:_MOST_VALUES]
         ]
-        results[int(str(number))] = (
-            len(own),
-            [(v, 0 if gradpath.singles_out(n, len(own)) else n) for v, n in ranked],
-        )
+        rows, left = [], len(own)
+        for value, count in ranked:
+            # What the rows leave over is a count too: never none, and never a few.
+            is_shown = count and not gradpath.singles_out(count, left)
+            rows.append((value, count if is_shown else 0))
+            left -= rows[-1][1]
+        results[int(str(number))] = len(own), rows
     return results
 
 

@@ -164,15 +164,17 @@ class Copy:
         if gradpath.find(column, filter(None, others)):
             return True
         # Small numbers, such as marks, match short ids by chance.
-        telling = distinct[~distinct.astype("str").str.fullmatch(r"[1-9]\d{0,4}")]
+        telling = distinct[~distinct.astype("str").str.fullmatch(r"[1-9]\d{0,3}")]
         return bool(telling.isin(self.ids).sum() > 0.5 * len(distinct))
 
     def _identifies(self, name: str, values: pd.Series, distinct: pd.Series, used: bool) -> bool:
         if suggests(name, "personal") or suggests(name, "lodging") or suggests(name, "birth"):
             return True
-        if values.dtype.kind in "fM":
-            return False
         text = distinct.astype("str")
+        if values.dtype.kind in "fM":  # Numbers that are nearly all cards or ids are just that.
+            return bool(
+                text.isin(self.naming if used else self.naming | set(self.ids)).mean() > 0.9
+            )
         is_free_text = text.str.contains(" ").any() and len(text) > max(
             20, min(values.count() / 4, 2_000)
         )

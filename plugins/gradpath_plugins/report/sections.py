@@ -62,9 +62,9 @@ def _rules(run: gradpath.StoredRun, least: int) -> gradpath.Analysed | None:
     )
     findings = [f"{len(held)} rules held up on graduates whom the tree had not seen."]
     if rows:
-        best = max(rows, key=lambda row: row["lift_low"])
+        best = rows[0]
         findings.append(
-            "Where {rule}, “{outcome}” was {lift:.1f} times as common as usual.".format(**best)
+            "For example, where {rule}, “{outcome}” was more common than usual.".format(**best)
         )
     svg = draw_svg(
         public_tree(tree, least, run.summary["labels"]),

@@ -15,7 +15,17 @@ def latest_real_run(store: gradpath.Store, study: str | None) -> gradpath.Stored
             f"{store.path} holds no real run of this study, and a rehearsal is never approved or "
             "sent. Make one with `gradpath run`."
         )
+    refuse_row_numbers(runs[-1])
     return runs[-1]
+
+
+def refuse_row_numbers(run: gradpath.StoredRun) -> None:
+    """What outlasts a run needs real ids, since a row's number passes to someone else."""
+    if not run.summary["has_ids"]:
+        raise gradpath.GradpathError(
+            f"{run.record['study']}: students are known only by their row. Set students.id, "
+            "and run again."
+        )
 
 
 class Desk:
