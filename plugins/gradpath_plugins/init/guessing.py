@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 import gradpath
-from gradpath_plugins.headers import ABBREVIATIONS, suggests, words_of
+from gradpath_plugins.headers import ABBREVIATIONS, is_shorthand, suggests, words_of
 
 
 @dataclass
