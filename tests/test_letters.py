@@ -69,3 +69,10 @@ def test_an_outcome_that_is_a_bare_code_is_never_quoted(office):
     run = office.run()
     assert all(x.text.startswith("Dear student,") and "B2" not in x.text for x in run.letters())
     assert any("outcome.labels" in notice for notice in run.summary["notices"])
+
+
+def test_a_claim_that_graduates_refute_is_withheld(office):
+    office.rules({"name": "odd", "when": "mark > 70", "outcome": "seeking", "say": "Most fail."})
+    run = office.run()
+    assert not any("Most fail" in letter.text for letter in run.letters())
+    assert any("'odd' is withheld" in notice for notice in run.summary["notices"])

@@ -167,3 +167,12 @@ def test_what_outlasts_a_run_needs_real_ids(office, cli):
         ["student", "erase", "401", "--yes"],
     ):
         assert "Set students.id" in cli(*command, status=2).err
+
+
+def test_a_hold_follows_a_copy_of_the_study_and_a_near_miss_erases_nobody(desk, cli):
+    cli("letters", "hold", "0407")
+    Path("copy.toml").write_text(Path("study.toml").read_text())
+    cli("run", "--study", "copy.toml")
+    cli("letters", "approve", "--all", "--study", "copy.toml")
+    assert statuses(cli, "--study", "copy.toml")["0407"] == "held"
+    assert "Did you mean '0407'" in cli("student", "erase", "407", "--yes", status=2).err

@@ -86,3 +86,16 @@ def test_an_opt_out_that_lost_its_zeros_is_not_missed(office):
     office.study(students={"exclude": "out.csv"})
     with pytest.raises(gradpath.GradpathError, match="id_width = 4"):
         office.load()
+
+
+def test_no_response_is_not_a_destination(cohorts):
+    cohorts.students.loc[1:30, ["status", "pay"]] = "No response", None
+    cohorts.save()
+    students = cohorts.load().students
+    assert students.outcomes == ["seeking", "working"] and len(students.surveyed) == 400
+
+
+def test_an_opt_out_that_matches_nobody_is_told(office):
+    office.write("out.csv", "id\n0401\n04l3\n")
+    office.study(students={"exclude": "out.csv"})
+    assert any("04l3" in notice for notice in office.load().notices)

@@ -54,8 +54,9 @@ class Dataset:
         if drift:
             name, seen = next(iter(drift.items()))
             raise GradpathError(
-                f"{name!r} differs grossly for current students: {seen}. Mend the data, leave the "
-                f"column out, or, if the change is real, set {where} = {list(drift)}."
+                f"{name!r} differs grossly for current students: {seen}. Mend the data, give the "
+                "column a role such as cohort or ignore, or, if the change is real, set "
+                f"{where} = {list(drift)}."
             )
 
 
@@ -82,7 +83,12 @@ def load_dataset(
         group_column=register.group,
     )
     tables = _read_tables(register, students)
-    notices: list[str] = []
+    notices = [
+        f"{a.address}: opt-outs that match no student: {len(a.unjoined):,}, such as "
+        f"{a.unjoined[-3:]}."
+        for a in loader.accounts
+        if a.table == "exclude" and a.unjoined
+    ]
     students = _with_features(students, tables, study, plugins, notices)
     for name in study.settings.columns:
         match(name, [*students.columns, *study.settings.features], "column", study.at("columns"))

@@ -11,6 +11,7 @@ from gradpath.models import Context, Model, Split
 from gradpath.progress import track
 
 Z_95 = 1.96
+_LEAST_TO_JUDGE = 20
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Evaluation:
     @property
     def beats_base_rates(self) -> bool:
         """Whether it does so by more than chance."""
-        return self.gain_over(self.majority)[1] > 1e-4
+        return len(self.outcome) >= _LEAST_TO_JUDGE and self.gain_over(self.majority)[1] > 1e-4
 
     def scores(self) -> dict[str, Any]:
         from sklearn.metrics import f1_score

@@ -57,7 +57,8 @@ class Expression:
             self.root = ast.parse(source, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self.error(
-                "this cannot be read. Compare with ==, put values in 'straight quotes', and put "
+                "this cannot be read. Compare with ==, write and, or and not in lower case, put "
+                "values in 'straight quotes', and put "
                 "a column name that is not one word in `backticks`"
             ) from None
         level: list[ast.AST] = [self.root]

@@ -77,6 +77,8 @@ class LetterWriter:
         values["has_figures"] = any(finding.speaks_of_outcomes for finding in findings)
         subject = one_line(self.templates.render_block("letter.txt", "subject", **values))
         body = self.templates.render("letter.txt", **values)
+        if not body.strip():
+            raise GradpathError("letter.txt gives an empty letter. Mend the template.")
         if self.rehearsal:  # Outside letter.txt, so that no override can lose it.
             body = f"! {one_line(self.templates.render('rehearsal.txt'))}\n\n{body}"
         return Letter(student, subject, _parts(body))

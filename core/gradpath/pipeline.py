@@ -157,7 +157,8 @@ def _advise(run: Run) -> tuple[Findings, Counter[str]]:
 
 
 def _write(students: Students, findings: Findings, writer: LetterWriter) -> list[Letter]:
-    names = students.by_role("name").dropna().to_dict()
+    known = students.by_role("name").dropna().astype("str")
+    names = known[~known.str.fullmatch(r"(?i)#?n/a|null|unknown|[-?.]+")].to_dict()
     return [
         writer.write(student, names.get(student), [finding for _, finding in own])
         for student, own in track(findings.items(), "Writing letters")

@@ -21,6 +21,10 @@ def is_bare_code(value: str) -> bool:
     return not _WORDS.search(value) and fold(value) not in _SHORT_ANSWERS
 
 
+def _are_years(values: pd.Series) -> bool:
+    return values.dtype.kind == "f" and bool(values.between(1950, 2100).mean() > 0.95)
+
+
 class Quoting:
     def __init__(self, students: Students) -> None:
         self.students = students
@@ -41,6 +45,7 @@ class Quoting:
             if (column := self.students.columns[name]).label
             and column.quote
             and column.kind != "date"
+            and not _are_years(self.students.inputs[name])
         ]
 
     def value_label(self, column: str, value: str) -> str | None:

@@ -37,7 +37,7 @@ def create_tables(db: Database) -> None:
             content TEXT NOT NULL, PRIMARY KEY (run, name))""",
         # The rest outlast any run.
         """reviews (study TEXT NOT NULL, student TEXT NOT NULL, approved TEXT,
-            held INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (study, student))""",
+            held INTEGER NOT NULL, email TEXT, PRIMARY KEY (student, study))""",
         """deliveries (student TEXT NOT NULL, mailing TEXT NOT NULL, study TEXT NOT NULL,
             email TEXT NOT NULL, state TEXT NOT NULL, fingerprint TEXT NOT NULL,
             PRIMARY KEY (student, mailing, study))""",
@@ -51,7 +51,7 @@ def create_tables(db: Database) -> None:
     ]:
         db.execute(f"CREATE TABLE {table}")
     db.execute("CREATE INDEX events_by_student ON events (student)")
-    # A delivery counts under a copy of the study file too, if it went to the same address.
+    # A delivery or a hold counts under a copy of the study file too, for the same address.
     db.execute(
         """CREATE VIEW statuses AS
         SELECT s.run, s.student, s.name, s.email, s.needs_support, l.fingerprint, CASE
@@ -60,7 +60,9 @@ def create_tables(db: Database) -> None:
                 (SELECT min(d.state) FROM deliveries d WHERE d.student = s.student
                     AND d.mailing = coalesce(r.mailing, '')
                     AND (d.study = r.study OR d.email = s.email)),
-                CASE WHEN v.held THEN 'held' WHEN v.approved = l.fingerprint THEN 'approved' END,
+                (SELECT 'held' FROM reviews h WHERE h.student = s.student AND h.held
+                    AND (h.study = r.study OR h.email = s.email)),
+                CASE WHEN v.approved = l.fingerprint THEN 'approved' END,
                 'draft')
             END AS status
         FROM students s JOIN runs r ON r.id = s.run

@@ -151,7 +151,7 @@ def _explained(name: str) -> Iterator[None]:
         raise GradpathError(f"{name}: there is no template {error.name!r}.") from None
     except Exception as error:  # A template is a user's program: it can fail in any way.
         frames = traceback.extract_tb(error.__traceback__)
-        inside = [frame for frame in frames if not frame.filename.endswith(".py")]
+        inside = [frame for frame in frames if not frame.filename.endswith((".py", ">"))]
         place = f"{inside[-1].filename}, line {inside[-1].lineno}" if inside else name
         problem = getattr(error, "message", None) or error
         raise GradpathError(f"{place}: {problem}. Mend the template.") from None

@@ -13,7 +13,8 @@ _PATTERNS = {
     "name": (r"^((student|full|first|given|preferred) )?name$|^(nombre|(学生)?姓名)$"),
     "email": (r"\be ?mail\b|邮箱"),
     "cohort": (
-        r"^(cohort|intake|batch|class of|(graduation|grad|entry|enrol+ment|intake) year"
+        r"^((academic )?year|学年)$"
+        r"|^(cohort|intake|batch|class of|(graduation|grad|entry|enrol+ment|intake) year"
         r"|year of (graduation|entry))$|^(届别?|年级|毕业年份|入学年份)$"
     ),
     "group": (
@@ -26,6 +27,7 @@ _PATTERNS = {
         r"|出生|生日|残疾|婚|政治面貌|籍贯|户[口籍]"
     ),
     "personal": (
+        r"\b(tutor|advis[eo]r|mentor|supervisor|teacher)$|导师|辅导员|班主任|"
         r"(?<!course )(?<!major )(?<!school )(?<!college )\b(sur|last|first|full|user"
         r"|nick)?name\b|\b(address|street|post ?code|postal|zip|(tele)?phone|mobile|tel|e ?mail"
         r"|passport|ssn|national id)\b|姓名|地址|住址|电话|手机|邮箱|邮编|身份证"
@@ -43,6 +45,8 @@ _PATTERNS = {
         r"|personality|conscientious\w*|agreeable\w*|extr[ao]ver\w*|n[eu]{2}rotic\w*"
         r"|openn?ess)\b|收入|贫困|助学|奖学|家庭|父|母|健康|心理|性格"
     ),
+    # Numbers that are no student's achievement, or in which more is not better.
+    "setting": r"\b(year|graduation|order|tier|rank|gdp|inflation|unemployment)\b|年份|排名|名次",
     "coded": (
         r"\b(code|mode|type|course|occupation|qualification|status|category|state|city|region)$"
         r"|\bid$|代码"
@@ -52,6 +56,7 @@ _PATTERNS = {
         r"|approved|passed|credits|projects|certificat\w+|experience)\b|成绩|绩点|实习|证书"
     ),
     "adverse": (
+        r"^(low(er|est)?|bottom|poor|后|低|差|末)$|"
         r"^(not?|un|non)[ -]?(placed|employed|working|hired|job|offer|work)|drop(ped)? ?out"
         r"|^withdr[ae]w|^fail|seeking|looking|^jobless|待业|未就业|失业|待就业|退学|肄业"
     ),

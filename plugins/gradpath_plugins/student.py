@@ -115,6 +115,9 @@ def erase(
     student = (
         student if student in stored else gradpath.find(student, filter(None, stored)) or student
     )
+    twins = [id for id in stored if id and id.lstrip("0") == student.lstrip("0")]
+    if twins and student not in twins:
+        raise gradpath.GradpathError(f"There is no student {student!r}. Did you mean {twins[0]!r}?")
     rows = store.query("SELECT name, email FROM students WHERE student = ?", student)
     if not yes:
         gradpath.note(

@@ -28,6 +28,10 @@ def read_opt_outs(
     clean_ids(sheet, column)
     ids = ids.drop_duplicates()
     positions = join_ids(sheet, column, ids, loader.at("students"))
+    if addresses := [text for text in sheet.account.unjoined if "@" in text]:
+        raise GradpathError(
+            f"{sheet.spec.path}: {addresses[0]!r} is no student's id. Put the id there."
+        )
     sheet.set_aside(positions < 0, "unknown student")
     who = ids.to_numpy()[positions[positions >= 0]]
     scope_column = find("scope", sheet.columns)

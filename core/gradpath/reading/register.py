@@ -20,6 +20,8 @@ from gradpath.tables import Table
 
 _ROW_NUMBER = "(row)"
 _STUDENT = "(student)"
+_SILENCE = "unknown|not known|no (response|answer|reply)|non-?response|tbd|未知|不详|未填"
+_NO_ANSWER: dict[Role, str] = {"outcome": _SILENCE, "detail": f"{_SILENCE}|none|not applicable|无"}
 _KINDS: dict[Role, Kind] = {
     "id": "text", "name": "text", "email": "text", "key": "text",
     "cohort": "category", "outcome": "category", "salary": "number",
@@ -139,6 +141,10 @@ class Register:
                     raise GradpathError(
                         f"{self.study.at(key)}: {name!r} is protected. Pick another."
                     )
+                if roles[name] in ("id", "cohort") and role in AFTER_LEAVING:
+                    raise GradpathError(
+                        f"{self.study.at(key)}: {name!r} is the {roles[name]} already."
+                    )
                 roles[name] = role
         if self.group and roles[self.group] in ("protected", *AFTER_LEAVING):
             raise GradpathError(
@@ -159,7 +165,18 @@ class Register:
                 kind = "category"
             if role == "salary" and not sheet.columns[name].values.str.contains(r"\d").any():
                 kind = None
-            specs[name] = spec.model_copy(update={"type": kind or spec.type})
+            missing = spec.missing
+            if role in _NO_ANSWER:
+                stated = [
+                    *settings.outcome.adverse,
+                    *settings.outcome.labels,
+                    *spec.values,
+                    *spec.recode,
+                ]
+                values = sheet.columns[name].values
+                found = values[values.str.fullmatch(f"(?i)({_NO_ANSWER[role]})\\.?")]
+                missing = [*missing, *(value for value in found if not find(value, stated))]
+            specs[name] = spec.model_copy(update={"type": kind or spec.type, "missing": missing})
         outcome = settings.outcome
         mentioned = {
             name: [*outcome.adverse, *outcome.labels] for name in roles if roles[name] == "outcome"

@@ -13,6 +13,12 @@ class OfficeRulesAdviser:
             reached = rule.reaches(students, run.outlooks)
             # A rule with an outcome speaks of graduates, so it is held to the same promises.
             graduates = int(reached[students.graduates].sum()) if rule.outcome else None
+            usual = students.outcome == rule.outcome
+            if graduates and usual[reached[students.graduates]].mean() < min(usual.mean(), 0.5):
+                run.notices.append(
+                    f"The rule {rule.name!r} is withheld: graduates do not bear its outcome out."
+                )
+                continue
             # A rule that picks students by id or name would show each of them the others.
             naming = set(rule.columns) & set(students.having("id", "name", "email", "key"))
             when = None if naming else rule.when.text

@@ -38,10 +38,12 @@ def guess(cells: pd.DataFrame, typed: pd.DataFrame, outcome_column: str) -> Gues
         )
         adverse = [name for name in outcomes if gradpath.fold(name) in answers]
     guesses = Guesses(outcome_column, outcomes, adverse if len(adverse) < len(outcomes) else [])
-    for position, name in enumerate(cells.columns):
-        if name == outcome_column:
-            continue
-        role = _role(name, position, cells[name], typed[name], outcome, guesses)
+    ids = _id_columns(cells.drop(columns=outcome_column))
+    for name in cells.columns.drop(outcome_column):
+        if name in ids:
+            role: str | None = "id" if name == ids[0] else "ignore"
+        else:
+            role = _role(name, typed[name], outcome, guesses)
         if role in ("protected", "ignore", "details"):
             guesses.lists.setdefault(role, []).append(name)
         elif role:
@@ -51,25 +53,27 @@ def guess(cells: pd.DataFrame, typed: pd.DataFrame, outcome_column: str) -> Gues
     return guesses
 
 
-def _role(
-    name: str,
-    position: int,
-    cells: pd.Series,
-    values: pd.Series,
-    outcome: pd.Series,
-    guesses: Guesses,
-) -> str | None:
+def _id_columns(cells: pd.DataFrame) -> list[str]:
+    """Those that look like ids: first by their header, then a first column of distinct codes."""
+    distinct = [name for name in cells.columns if cells[name].nunique() >= 0.9 * len(cells)]
+    # A spreadsheet may have rounded the ids. Naming the column lets the run say so.
+    rounded = [name for name in cells.columns if cells[name].str.contains(r"\dE\+\d").any()]
+    named = [name for name in [*distinct, *rounded] if suggests(name, "id")]
+    first = [
+        name
+        for name in cells.columns[:1].intersection(distinct)
+        if cells[name].str.fullmatch(r"[\w/-]*\d[\w/-]*").mean() > 0.9
+        and not suggests(name, "merit")
+    ]
+    # "student_id" is likelier than "no", which often just counts the rows.
+    return [*sorted(named, key=lambda name: not re.search("(?i)id|学号", name)), *first]
+
+
+def _role(name: str, values: pd.Series, outcome: pd.Series, guesses: Guesses) -> str | None:
     def is_first(role: str) -> bool:
         return role not in guesses.roles and suggests(name, role)
 
-    filled = cells[cells != ""]
     is_number = pd.api.types.is_numeric_dtype(values)
-    all_differ = filled.nunique() >= 0.9 * len(cells) and filled.str.fullmatch(r"[\w/-]+").all()
-    looks_like_id = all_differ and (
-        (position == 0 and filled.str.contains(r"\d").all()) or suggests(name, "id")
-    )
-    if looks_like_id and not (is_number and suggests(name, "merit")):
-        return "ignore" if "id" in guesses.roles else "id"
     if suggests(name, "protected"):
         return "protected"
     for role in ("name", "email"):
@@ -81,18 +85,18 @@ def _role(
         return "ignore"
     if is_first("salary") and is_number and not suggests(name, "private"):
         return "salary"
+    if is_first("cohort") and _are_years(values):
+        return "cohort"
     afterwards = suggests(name, "afterwards") or suggests(name, "salary")
     if (afterwards and not suggests(name, "private")) or gradpath.leak_sign(
         values[outcome.index], outcome
     ):
         return "details"
-    if is_first("cohort") and _latest_is_current(values, outcome):
-        return "cohort"
     return "group" if is_first("group") else None
 
 
-def _latest_is_current(cohorts: pd.Series, outcome: pd.Series) -> bool:
-    """Whether the column can serve as the cohort without the user being asked anything."""
+def _are_years(cohorts: pd.Series) -> bool:
+    """Whether these are years, with enough students in the latest to be a cohort."""
     years = cohorts.map(gradpath.cell_text).astype("str")
     sizes = years.value_counts()
     return bool(
@@ -108,7 +112,7 @@ def _column_keys(name: str, values: pd.Series) -> dict[str, Any]:
     if is_number and suggests(name, "coded") and (values.dropna() % 1 == 0).all():
         keys["type"] = "category"
     keys["label"] = label
-    if suggests(name, "private") or is_shorthand(name):
+    if suggests(name, "private") or is_shorthand(name) or (is_number and suggests(name, "setting")):
         keys["quote"] = False
     if is_number and (codes := gradpath.likely_missing_codes(values)):
         keys["missing"] = [int(code) for code in codes]

@@ -1,5 +1,6 @@
 """The text of a first study file."""
 
+import re
 from typing import Any
 
 import tomlkit
@@ -14,6 +15,7 @@ def study_text(guesses: Guesses, file_keys: dict[str, str]) -> str:
         "# What the data means. These are guesses: check them, then run `gradpath check`.",
         "[study]",
         _pair("name", "Career guidance"),
+        _pair("language", "zh" if re.search("[\u4e00-\u9fff]", guesses.outcome) else "en"),
         '# contact = "careers@example.edu"  # where students can reach you',
         "# current_cohort = 2027  # who gets letters; or pick them with a rule, as below",
         f"# {_pair('current', f'{gradpath.quote_name(guesses.outcome)} is missing')}",
@@ -45,7 +47,9 @@ def study_text(guesses: Guesses, file_keys: dict[str, str]) -> str:
         ),
         "",
         "# A letter names a column by its label. It never quotes one with quote = false, which is",
-        "# set here for money, family, health, personality, and shorthand that needs a label.",
+        "# set here for money, family, health and personality, for numbers such as years and "
+        "ranks,",
+        "# and for shorthand that needs a better label.",
         '# Where a student can still change a column, add improve = "higher", "lower" or a value.',
         "[columns]",
         *(_pair(name, keys) for name, keys in guesses.columns.items()),

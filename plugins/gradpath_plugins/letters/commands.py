@@ -65,6 +65,13 @@ def export(
                     "REPLACE INTO exports VALUES (?, ?)", [str(folder.resolve()), form]
                 )
     print(f"Wrote {len(paths):,} files to {folder}.")
+    if held := sum(row["status"] == "held" for row in stored.statuses()):
+        gradpath.note(f"Note: letters on hold: {held:,}. `gradpath letters list` shows whose.")
+    if paths and (older := set(folder.glob(f"*{paths[0].suffix}")) - set(paths)):
+        gradpath.note(
+            f"Note: files there that are not from this export: {len(older):,}, such as "
+            f"{min(older).name}."
+        )
 
 
 def why(

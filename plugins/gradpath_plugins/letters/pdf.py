@@ -48,7 +48,9 @@ class PrintRun:
     def generate(
         self, run: gradpath.StoredRun, templates: gradpath.Templates
     ) -> Iterator[gradpath.Document]:
-        yield gradpath.Document("letters", ".pdf", _Press(run, templates).set(run.letters()))
+        held = {row["student"] for row in run.statuses() if row["status"] == "held"}
+        letters = [letter for letter in run.letters() if letter.student not in held]
+        yield gradpath.Document("letters", ".pdf", _Press(run, templates).set(letters))
 
 
 @gradpath.hookimpl

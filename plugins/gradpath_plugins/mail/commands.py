@@ -44,6 +44,8 @@ def send(
         raise gradpath.GradpathError(
             f"{loaded.at('students.email')}: name the addresses' column, and run again."
         )
+    for notice in (notice for notice in dataset.notices if "opt-outs" in notice):
+        gradpath.note(f"Note: {notice}")
     rows = delivery.plan(desk, dataset.students)
     ready = [row for row in rows if row["result"] == delivery.READY]
     if yes:

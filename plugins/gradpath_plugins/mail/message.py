@@ -60,12 +60,12 @@ class MailFiles:
     def generate(
         self, run: gradpath.StoredRun, templates: gradpath.Templates
     ) -> Iterator[gradpath.Document]:
-        # A rehearsal's file has no recipient, so that it cannot be sent by a slip.
-        emails = (
-            {}
-            if run.record["rehearsal"]
-            else {row["student"]: row["email"] for row in run.rows("students")}
-        )
+        # A held letter or a rehearsal gets no recipient, so that it cannot be sent by a slip.
+        emails = {
+            r["student"]: r["email"]
+            for r in run.statuses()
+            if r["status"] not in ("held", "rehearsal")
+        }
         for letter in run.letters():
             message = compose(
                 letter, templates, self.sender, plain_address(emails.get(letter.student))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 import gradpath
 from gradpath_plugins.analyses.disclosure import POOLED
@@ -11,6 +12,7 @@ from gradpath_plugins.encoding import Encoder
 
 _RECENT_COHORTS = 5
 _GROUP_TIMES_MIN_GROUP = 6
+_MOST_THAT_STAND_OUT = 2 / 3
 _SETS_APART = 0.3
 
 
@@ -52,6 +54,7 @@ def find_profiles(run: gradpath.Run) -> list[Profile]:
             with run.context.plugins.blaming(name):
                 points = Encoder().fit(ranked).transform(ranked)
                 labels = np.asarray(clusterer.fit_predict(points)).reshape(len(points))
+            labels = _without_small(points, labels, own.index.isin(recent), least // 3)
         found = [
             (_marks(run.quoting, inputs, labels == k), own.index[labels == k])
             for k in np.unique(labels)
@@ -65,6 +68,16 @@ def find_profiles(run: gradpath.Run) -> list[Profile]:
     return profiles
 
 
+def _without_small(
+    points: np.ndarray, labels: np.ndarray, graduated: np.ndarray, least: int
+) -> np.ndarray:
+    """Members of a cluster with few graduates join the nearest of the others."""
+    names, sizes = np.unique(labels[graduated], return_counts=True)
+    kept = names[sizes >= min(least, sizes.max())]
+    nearest = cdist(points, [points[labels == name].mean(axis=0) for name in kept]).argmin(axis=1)
+    return np.where(np.isin(labels, kept), labels, kept[nearest])
+
+
 def _as_ranks(column: pd.Series) -> pd.Series:
     """Ordered categories count as numbers."""
     is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered
@@ -75,7 +88,7 @@ def _marks(
     quoting: gradpath.Quoting, inputs: pd.DataFrame, inside: np.ndarray
 ) -> tuple[gradpath.Condition, ...]:
     """The two fit conditions that most of the profile meet, and most of the others do not."""
-    if inside.all():
+    if inside.mean() > _MOST_THAT_STAND_OUT:
         return ()
     leads = {}
     for name in inputs.columns.intersection(quoting.columns):

@@ -37,16 +37,23 @@ class Desk:
         """Approve these students' exact texts and addresses, which lifts any hold on them."""
         with self.store.writing() as db:
             for student, fingerprint in fingerprints.items():
-                db.execute(
-                    "REPLACE INTO reviews VALUES (?, ?, ?, 0)", [self.study, student, fingerprint]
-                )
+                self._review(db, student, fingerprint)
                 self.record(db, "approve", student, detail or f"run {self.run.id}")
 
     def hold(self, students: Iterable[str], reason: str = "") -> None:
         with self.store.writing() as db:
             for student in students:
-                db.execute("REPLACE INTO reviews VALUES (?, ?, NULL, 1)", [self.study, student])
+                self._review(db, student, None)
                 self.record(db, "hold", student, reason)
+
+    def _review(self, db: Database, student: str, approved: str | None) -> None:
+        sql = "SELECT email FROM students WHERE run = ? AND student = ?"
+        (email,) = db.execute(sql, [self.run.id, student]).fetchone()
+        db.execute("UPDATE reviews SET held = 0 WHERE student = ? AND email = ?", [student, email])
+        db.execute(
+            "REPLACE INTO reviews VALUES (?, ?, ?, ?, ?)",
+            [self.study, student, approved, not approved, email],
+        )
 
     def note(self, student: str, text: str) -> None:
         with self.store.writing() as db:
