@@ -13,7 +13,6 @@ from gradpath.cli.commands import (
     study_name,
 )
 from gradpath.cli.output import format_table, note, print_rows, printable, spreadsheet_safe
-from gradpath.cli.run import print_summary
 from gradpath.config import configure
 from gradpath.contracts import (
     Adviser,
@@ -139,7 +138,6 @@ __all__ = [
     "one_line",
     "open_store",
     "print_rows",
-    "print_summary",
     "printable",
     "quote_name",
     "read_table",

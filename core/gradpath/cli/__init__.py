@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from gradpath.cli import plugins, run
+from gradpath.cli import plugins
 from gradpath.cli.commands import Commands
 from gradpath.cli.output import note
 from gradpath.errors import GradpathError
@@ -18,9 +18,8 @@ USER_ERROR = 2
 
 
 def build_app(folder: Path | None = None) -> typer.Typer:
-    """The app with the core's commands and those of every plugin that `folder` can see."""
+    """The app with `plugins list` and the commands of every plugin that `folder` can see."""
     commands = Commands()
-    run.register(commands)
     plugins.register(commands)
     found = Plugins(folder)
     hooks = {found.get("command", name, ""): name for name in found.working("command")}

@@ -19,6 +19,7 @@ def demo(
     """Write a small simulated campus and its study, run it, and show a letter."""
     from gradpath_plugins.demo.campus import simulate
     from gradpath_plugins.init import ignore_outputs
+    from gradpath_plugins.run import print_summary
 
     study = folder / study.name
     files = {f"{name}.csv": table.to_csv(index=False) for name, table in simulate(students).items()}
@@ -35,7 +36,7 @@ def demo(
     ignore_outputs(folder, [])
     print(f"Wrote a simulated campus to {folder}. None of its students or figures is real.\n")
     stored = gradpath.run(study, db)
-    gradpath.print_summary(stored)
+    print_summary(stored)
     letters = sorted(stored.letters(), key=lambda letter: len(letter.text))
     shown = letters[len(letters) * 9 // 10]
     print(f"\nThe letter to the simulated student {shown.student}:\n\n{shown.text}")

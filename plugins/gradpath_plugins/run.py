@@ -1,30 +1,17 @@
 """`gradpath run`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from gradpath.cli.commands import (
-    DEFAULT_STUDY,
-    Commands,
-    DbOption,
-    StudyOption,
-)
-from gradpath.cli.output import note, print_rows
-
-if TYPE_CHECKING:
-    from gradpath.store import StoredRun
+import gradpath
 
 _LISTED = 8
 
 
-def register(commands: Commands) -> None:
-    commands.add("run", run)
-
-
 def run(
-    study: StudyOption = DEFAULT_STUDY,
-    db: DbOption = None,
+    study: gradpath.StudyOption = gradpath.DEFAULT_STUDY,
+    db: gradpath.DbOption = None,
     classifier: Annotated[
         str | None, typer.Option(metavar="NAME", help="Use this in place of the study's.")
     ] = None,
@@ -33,24 +20,24 @@ def run(
     ] = False,
 ) -> None:
     """The main job: from files to draft letters in SQLite."""
-    from gradpath import pipeline
-
-    print_summary(pipeline.run(study, db, classifier, rehearse))
+    print_summary(gradpath.run(study, db, classifier, rehearse))
 
 
-def print_summary(stored: "StoredRun") -> None:
+def print_summary(stored: "gradpath.StoredRun") -> None:
     summary = stored.summary
     for account in summary["accounts"]:
         if reasons := ", ".join(f"{n:,} {reason}" for reason, n in account["set_aside"].items()):
-            note(f"Note: rows of {account['path']} set aside: {reasons}.")
+            gradpath.note(f"Note: rows of {account['path']} set aside: {reasons}.")
     for notice in summary["notices"]:
-        note(f"Note: {notice}")
-    print_rows({"who": who, "students": count} for who, count in summary["standing"].items())
+        gradpath.note(f"Note: {notice}")
+    gradpath.print_rows(
+        {"who": who, "students": count} for who, count in summary["standing"].items()
+    )
     print()
-    print_rows(summary["scores"])
+    gradpath.print_rows(summary["scores"])
     if reached := list(summary["reached"].items()):
         print()
-        print_rows({"reached": count, "rule": rule} for rule, count in reached)
+        gradpath.print_rows({"reached": count, "rule": rule} for rule, count in reached)
     unreached = [row["student"] for row in stored.rows("students") if not row["reached"]]
     examples = f" ({', '.join(map(repr, unreached[:_LISTED]))})" if unreached else ""
     if len(unreached) > _LISTED:
@@ -68,3 +55,8 @@ def print_summary(stored: "StoredRun") -> None:
         f"Students who need support: {summary['needs_support']:,}.\n"
         "Read them with `gradpath letters list` and `gradpath letters show ID`."
     )
+
+
+@gradpath.hookimpl
+def gradpath_commands(commands: gradpath.Commands) -> None:
+    commands.add("run", run)
