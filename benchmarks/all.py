@@ -52,7 +52,7 @@ def main():
             if f"{{{campus}}}" in "".join(words) and not (places[campus] / "study.toml").exists():
                 simulator = arguments.data / "tools" / "make_campus.py"
                 subprocess.run([sys.executable, simulator, places[campus], *options], check=True)
-        print(f"\n== {name} {' '.join(words[:1])}", flush=True)
+        print(f"\n== {name} {' '.join(words[:3])}", flush=True)
         script = Path(__file__).with_name(f"{name}.py")
         subprocess.run(
             [sys.executable, script, *(word.format(**places) for word in words)], check=True

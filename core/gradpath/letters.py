@@ -53,9 +53,13 @@ class LetterWriter:
         for key in ("letterhead", "signature"):
             lines = getattr(study.settings.letters, key).splitlines()
             self.study[key] = [_plain(line) for line in lines if line.strip()]
+        self._by_identity: dict[tuple[str, int], tuple[object, str]] = {}
         self._worded: dict[tuple[str, str], str] = {}
 
     def word(self, finding: Finding) -> str:
+        """Many findings share their values, and each is asked for twice, so words are kept."""
+        if known := self._by_identity.get((finding.template, id(finding.values))):
+            return known[1]
         try:
             values = json.dumps(dict(finding.values))
         except TypeError as error:
@@ -66,6 +70,8 @@ class LetterWriter:
         if key not in self._worded:
             lines = self.templates.render(finding.template, **json.loads(values)).splitlines()
             self._worded[key] = self.templates.sentences(map(one_line, lines))
+        # Holding the values keeps their id from passing to others.
+        self._by_identity[finding.template, id(finding.values)] = finding.values, self._worded[key]
         return self._worded[key]
 
     def write(self, student: str, name: str | None, findings: Sequence[Finding]) -> Letter:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from gradpath.findings import Finding
@@ -58,7 +58,7 @@ class Promises:
                 return "it quotes what is not fit to quote"
             if not quoting.true_of(condition)[student]:
                 return "it quotes what is not in the student's record"
-        for value in _leaves(finding.values):
+        for value in _leaves(dict(finding.values)):
             if isinstance(value, float) and not math.isfinite(value):
                 return "it holds an unknown number"
             if isinstance(value, str) and student not in self.owners.get(value, {student}):
@@ -66,11 +66,10 @@ class Promises:
         return None
 
 
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _leaves(item)
-    else:
-        yield value
+def _leaves(values: dict[str, Any]) -> Iterator[Any]:
+    waiting: list[Any] = [values]
+    for value in waiting:
+        if isinstance(value, (dict, list, tuple)):
+            waiting += value.values() if isinstance(value, dict) else value
+        else:
+            yield value

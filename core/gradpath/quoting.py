@@ -1,7 +1,7 @@
 """Which parts of a student's record a letter may quote, and in what words."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import pandas as pd
@@ -28,6 +28,7 @@ def _are_years(values: pd.Series) -> bool:
 class Quoting:
     def __init__(self, students: Students) -> None:
         self.students = students
+        self.value_label = cache(self._value_label)
         self._fit: dict[Condition, bool] = {}
         self._true_of: dict[Condition, pd.Series] = {}
 
@@ -48,7 +49,7 @@ class Quoting:
             and not _are_years(self.students.inputs[name])
         ]
 
-    def value_label(self, column: str, value: str) -> str | None:
+    def _value_label(self, column: str, value: str) -> str | None:
         labels = self.students.columns[column].values
         if code := find(value, labels):
             return labels[code]

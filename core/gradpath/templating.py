@@ -6,6 +6,7 @@ import re
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ class Templates:
         self.environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
         self.environment.filters |= {
             "sentences": self.sentences,
-            "number": lambda value: format_decimal(value, locale=language),
+            "number": lru_cache(10_000)(partial(format_decimal, locale=language)),
             "and_list": lambda items: format_list(list(items), locale=_list_locale(language)),
             "or_list": lambda items: format_list(list(items), "or", locale=_list_locale(language)),
         }

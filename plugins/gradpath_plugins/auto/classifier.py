@@ -17,6 +17,8 @@ from gradpath_plugins.auto.trials import Trials, in_parallel
 
 _LEAST_FOR_CHOOSING = 10
 _LEAST_WEIGHT = 0.04
+_LARGE = 30_000
+_NEXT_TO_NOTHING = 0.001
 _HELPS_BY_ERRORS = 2.0
 
 
@@ -90,6 +92,8 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             for place, w in zip(logs, weights, strict=True)
             if w >= min(_LEAST_WEIGHT, weights.max())
         ]
+        if len(trials.y) > _LARGE:
+            kept = _worth_their_time(kept, logs, trials)
         self.blend_ = Blend.fit(np.array([logs[place] for place in kept]), trials.labels)
         for place, weight in zip(kept, self.blend_.weights, strict=True):
             self.notes_[str(tried[place])]["weight"] = float(weight)
@@ -141,6 +145,20 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             tried.append(candidate)
             left -= cost
         return tried
+
+
+def _worth_their_time(kept: list[int], logs: dict[int, Array], trials: Trials) -> list[int]:
+    """Without the models that add next to nothing. The later ones cost more, so they go first."""
+
+    def loss(places: list[int]) -> float:
+        own = np.array([logs[place] for place in places])
+        return float(_losses(np.log(Blend.fit(own, trials.labels).chances(own)), trials).mean())
+
+    allowed = loss(kept) * (1 + _NEXT_TO_NOTHING)
+    for place in kept[::-1]:
+        if len(kept) > 1 and loss(rest := [other for other in kept if other != place]) <= allowed:
+            kept = rest
+    return kept
 
 
 def _losses(logs: Array, trials: Trials) -> Array:

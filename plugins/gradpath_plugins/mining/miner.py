@@ -76,10 +76,8 @@ class Miner:
         """The rules for every outcome, those with the surest lift first."""
         candidates: dict[tuple[Conditions, str], None] = {}
         for tree in self._trees():
-            largest = heapq.nlargest(
-                _LARGEST_NODES, paths(tree), key=lambda path: sum(path[1]["counts"])
-            )
-            for path, _ in largest:
+            sizes = heapq.nlargest(_LARGEST_NODES, (sum(node["counts"]) for node in tree["nodes"]))
+            for path, _ in paths(tree, max(sizes[-1], 1)):
                 conditions = merged(map(self.rounder.rounded, path))
                 for some in dict.fromkeys(
                     [conditions, tuple(filter(self.quoting.is_fit, conditions))]

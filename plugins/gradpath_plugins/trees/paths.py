@@ -27,15 +27,16 @@ def depth_of(tree: Tree) -> int:
     return depth
 
 
-def paths(tree: Tree) -> Iterator[tuple[Conditions, Node]]:
-    """Every node, parents first, with the merged conditions that lead to it."""
+def paths(tree: Tree, least: float = 0) -> Iterator[tuple[Conditions, Node]]:
+    """Every node with `least` cases, parents first, with the merged conditions that lead to it."""
     waiting: list[tuple[Conditions, int]] = [((), 0)]
     while waiting:
         conditions, index = waiting.pop()
         node = tree["nodes"][index]
         yield conditions, node
         for branch in reversed(node["branches"]):
-            waiting.append((merged([*conditions, *conditions_of(branch)]), branch["node"]))
+            if sum(tree["nodes"][branch["node"]]["counts"]) >= least:
+                waiting.append((merged([*conditions, *conditions_of(branch)]), branch["node"]))
 
 
 def merged(conditions: Iterable[gradpath.Condition]) -> Conditions:
