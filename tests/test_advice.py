@@ -39,7 +39,7 @@ def test_a_column_that_went_with_worse_outcomes_is_neither_advised_nor_credited(
     office.save()
     office.study(columns={"test": {"label": "test score", "improve": "higher"}})
     run = office.run(classifier="forest")
-    credited = [row for row in run.rows("findings") if row["section"] != "strengths"]
+    credited = [row for row in run.rows("findings") if row["section"] != "peers"]
     assert findings(run, "reasons") and not any("test score" in row["text"] for row in credited)
 
 

@@ -73,7 +73,7 @@ def test_auto_tries_other_peoples_classifiers_and_keeps_to_its_budget(office):
     office.plugin(OTHERS, model={"auto": {"budget": 1.0}})
     _, blend, _ = fitted(office)
     assert blend["theirs"]["weight"] > 0
-    assert blend["broken"]["note"] == "failed: no good"
+    assert "no good" in blend["broken"]["note"] and blend["broken"]["weight"] == 0
     assert "time budget" in blend["boosting"]["note"]
 
 

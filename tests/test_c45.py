@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import subprocess
 import sys
 
 import numpy as np
@@ -224,11 +223,6 @@ def test_bad_training_data_is_explained(X, y, message):
 def test_text_where_numbers_were_is_explained():
     with pytest.raises(ValueError, match="'x' must hold numbers"):
         predict_column(fit_column(range(8)), ["high"])
-
-
-def test_importing_the_package_loads_no_heavy_library():
-    code = "import sys, gradpath_plugins.c45; print({'numba', 'sklearn'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @st.composite

@@ -17,7 +17,7 @@ def in_tenths(chances: Mapping[str, float]) -> dict[str, int]:
         total += chances[outcome]
         room = min(round(10 * total), 9) - sum(tenths.values())
         share = min(round(10 * chances[outcome]), room)
-        if chances[outcome] < _WORTH_NAMING or (tenths and share < 10 * chances[outcome] - 0.6):
+        if chances[outcome] < _WORTH_NAMING or (tenths and share < 10 * chances[outcome] - 0.8):
             break
         tenths[outcome] = share
     return tenths

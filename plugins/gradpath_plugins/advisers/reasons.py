@@ -27,7 +27,11 @@ class _Strengths:
 class ReasonsAdviser:
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
         students = run.students
-        strengths = {name: _strengths(run, name) for name in run.quoting.columns}
+        strengths = {
+            name: _strengths(run, name)
+            for name in run.quoting.columns
+            if name not in contrary_columns(run)
+        }
         records = students.record(students.current, list(strengths))
         conditions = {name: own.conditions.to_dict() for name, own in strengths.items()}
 
@@ -64,9 +68,7 @@ def _reasons(
         name: forecasts_without(
             run, name, strengths[name].conditions.index.intersection(list(told))
         )
-        for name in gradpath.track(
-            sorted(strengths.keys() - contrary_columns(run)), "Finding reasons"
-        )
+        for name in gradpath.track(strengths, "Finding reasons")
     }
     by_outcome = {
         outcome: strongest(
