@@ -148,3 +148,9 @@ def test_tenths_never_inflate_or_reach_ten(weights):
     assert all(
         share >= 1 and abs(share - 10 * chances[name]) <= 1.01 for name, share in tenths.items()
     )
+
+
+def test_partly_reported_pay_is_left_out_when_current_students_all_have_0(office):
+    people = office.students
+    office.save(people.assign(pay=people.pay.where(people.index % 4 == 0).fillna(0)))
+    assert "pay" not in office.load().students.inputs

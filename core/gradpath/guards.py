@@ -38,11 +38,13 @@ def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> S
 
 def leak_sign(values: pd.Series, outcome: pd.Series, now: pd.Series | None = None) -> str | None:
     """How a column of graduates' values gives their outcome away, if it does."""
-    has = _has_something(values)
+    # Among amounts such as pay, 0 is nothing. Among marks and counts, it is a value.
+    nothing = [0] if values.dtype.kind == "f" and values.max() > 100 else []
+    has = values.notna() & ~values.isin(nothing)
     shares = has.groupby(outcome.array).agg(["mean", "size"])
     usual = shares["mean"][shares["size"] >= 5].max()
     # What current students have too, such as an elective's mark, was known before the outcome.
-    known_before = now is not None and _has_something(now).mean() > has.mean() / 2
+    known_before = now is not None and (now.notna() & ~now.isin(nothing)).mean() > has.mean() / 2
     for name, (share, size) in () if known_before else shares.iterrows():
         if (
             share <= _ALMOST_NONE * usual
@@ -63,12 +65,6 @@ def leak_sign(values: pd.Series, outcome: pd.Series, now: pd.Series | None = Non
         if (truly & guessed).sum() >= _GIVES_AWAY * max(truly.sum(), guessed.sum()) - 1:
             return f"it alone tells whose outcome is {name!r}"
     return None
-
-
-def _has_something(values: pd.Series) -> pd.Series:
-    """Among amounts such as pay, 0 is nothing. Among marks and counts, it is a value."""
-    is_amount = values.dtype.kind == "f" and values.max() > 100
-    return values.notna() & (values != 0) if is_amount else values.notna()
 
 
 def _guess_from_other_half(values: pd.Series, outcome: pd.Series) -> np.ndarray:
