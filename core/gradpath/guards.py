@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from gradpath.students import CURRENT, OPTED_OUT, PLACED, Students
+from gradpath.students import Students
 
 _SAMPLE = 5_000
 _LEAST_CLASS = 10
@@ -71,7 +71,7 @@ def _guess_from_other_half(values: pd.Series, outcome: pd.Series) -> np.ndarray:
     from sklearn.tree import DecisionTreeClassifier
 
     if isinstance(values.dtype, pd.CategoricalDtype):
-        # Values seen only once or twice, such as employers' names, act as one.
+        # Values seen only a few times, such as employers' names, act as one.
         codes = values.cat.codes.to_numpy() + 2
         codes = np.where((np.bincount(codes)[codes] <= 5) & (codes > 1), 0, codes)
         column, leaves = codes.astype(float), None
@@ -104,7 +104,7 @@ def _lacking(past: pd.Series, now: pd.Series) -> str | None:
 
 def find_drift(students: Students) -> dict[str, str]:
     """The inputs that differ grossly for current students, each with what was seen."""
-    current = students.who(CURRENT, PLACED, OPTED_OUT)
+    current = students.not_yet_left
     drift = {}
     for name, values in students.inputs.items():
         past, now = students.past[name].dropna(), values[current].dropna()

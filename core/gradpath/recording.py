@@ -28,11 +28,9 @@ def _summary(
         forecasts = run.model.forecast(run.students.inputs.loc[hidden.index], outcomes)
         rehearsed = Evaluation(run.model.name, hidden, forecasts, rates, "rehearsal")
         scores += [rehearsed, rehearsed.majority]
-    ruled = {
-        s: [f.evidence["rule"] for _, f in own if "rule" in f.evidence]
-        for s, own in findings.items()
-    }
-    reached = Counter(rule for rules in ruled.values() for rule in rules)
+    reached = Counter(
+        f.evidence["rule"] for own in findings.values() for _, f in own if "rule" in f.evidence
+    )
     # Each part of the record that a finding quotes is one thing said.
     particulars = [
         sum(len(f.quotes) or 1 for _, f in own if f.particular) for own in findings.values()
@@ -47,7 +45,6 @@ def _summary(
         "letters": len(findings),
         "needs_support": int(run.needs_support.sum()),
         "reached": {rule.name: 0 for rule in run.rules} | dict(reached.most_common()),
-        "unreached": sum(not rules for rules in ruled.values()),
         "nothing_particular": particulars.count(0),
         "two_or_more_particulars": sum(count >= 2 for count in particulars),
         "base_rates": run.students.outcome.value_counts(normalize=True).to_dict(),

@@ -74,6 +74,11 @@ class Students:
         """Everyone who has left, whether or not there is an outcome to learn from."""
         return self.who(GRADUATE, UNANSWERED, SPARSE)
 
+    @property
+    def not_yet_left(self) -> pd.Index:
+        """Every current student, whether or not they get a letter."""
+        return self.who(CURRENT, PLACED, OPTED_OUT)
+
     @cached_property
     def current(self) -> pd.Index:
         """Those who get letters."""

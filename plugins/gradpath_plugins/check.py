@@ -47,19 +47,18 @@ def _fact(table: str, about: str, item: str, count: int | None, detail: str = ""
 def _table_facts(
     account: "gradpath.Account", dataset: "gradpath.Dataset", in_full: bool
 ) -> Iterator[dict[str, Any]]:
-    def where(lines: Sequence[int]) -> str:
-        return f"lines {_ranges(lines)}" if in_full else ""
-
     table = account.table
     yield _fact(table, "rows", "read", account.read)
     yield _fact(table, "rows", "kept", account.kept)
     for reason, lines in account.set_aside.items():
-        yield _fact(table, "set aside", reason, len(lines), where(lines.tolist()))
+        yield _fact(table, "set aside", reason, len(lines), _where(lines.tolist(), in_full))
     if ids := account.unjoined:
         shown = ids if in_full or len(ids) <= _EXAMPLES else [*ids[:_EXAMPLES], "…"]
         yield _fact(table, "ids", "did not join", len(ids), ", ".join(shown))
     for (column, reason), lines in account.cells.items():
-        yield _fact(table, "cells", f"{column}: {reason}", len(lines), where(lines.tolist()))
+        yield _fact(
+            table, "cells", f"{column}: {reason}", len(lines), _where(lines.tolist(), in_full)
+        )
     for cohort, (covered, size) in account.coverage.items():
         yield _fact(table, "coverage", cohort, covered, f"of {size:,} students")
     for name, kind in account.kinds.items():
@@ -73,8 +72,9 @@ def _relation_facts(dataset: "gradpath.Dataset", in_full: bool) -> Iterator[dict
         yield _fact(f"relations.{name}", "edges", "pairs", graph.weights.nnz // 2)
         for reason, lines in graph.set_aside.items():
             if len(lines):
-                detail = f"lines {_ranges(lines)}" if in_full else ""
-                yield _fact(f"relations.{name}", "set aside", reason, len(lines), detail)
+                yield _fact(
+                    f"relations.{name}", "set aside", reason, len(lines), _where(lines, in_full)
+                )
 
 
 def _study_facts(dataset: "gradpath.Dataset") -> Iterator[dict[str, Any]]:
@@ -107,6 +107,10 @@ def _print_report(facts: list[dict[str, Any]], dataset: "gradpath.Dataset") -> N
             "",
             sep="\n",
         )
+
+
+def _where(lines: Sequence[int], in_full: bool) -> str:
+    return f"lines {_ranges(lines)}" if in_full else ""
 
 
 def _ranges(lines: Sequence[int]) -> str:

@@ -11,17 +11,8 @@ import typer
 import gradpath
 from gradpath_plugins.review.commands import IdArgument
 
-_TABLES = [
-    "students",
-    "forecasts",
-    "findings",
-    "letters",
-    "notes",
-    "reviews",
-    "deliveries",
-    "events",
-    "passcodes",
-]
+_OF_A_RUN = ["students", "forecasts", "findings", "letters", "notes"]
+_TABLES = [*_OF_A_RUN, "reviews", "deliveries", "events", "passcodes"]
 
 
 def export(
@@ -35,9 +26,7 @@ def export(
     for table in _TABLES:
         # Another study in this database may use the same id for someone else.
         whose = (
-            "run IN (SELECT id FROM runs WHERE study = ?2)"
-            if table in _TABLES[:5]
-            else "study = ?2"
+            "run IN (SELECT id FROM runs WHERE study = ?2)" if table in _OF_A_RUN else "study = ?2"
         )
         columns = "study, student" if table == "passcodes" else "*"
         sql = f"SELECT {columns} FROM {table} WHERE student = ?1 AND (?2 IS NULL OR {whose})"
@@ -58,7 +47,7 @@ def _rows_in_files(student: str, study: Path, db: Path | None) -> dict[str, Any]
     naming = set(others[students.having("name", "email", "key")].stack().dropna()) | set(
         others.index
     )
-    own = set(students.frame.loc[[student], students.having("name", "email", "key")].stack())
+    naming -= set(students.frame.loc[[student], students.having("name", "email", "key")].stack())
     pairing = [spec.options.get("other", "") for spec in loaded.settings.relations.values()]
 
     def without_others(row: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +60,7 @@ def _rows_in_files(student: str, study: Path, db: Path | None) -> dict[str, Any]
         theirs = {
             key
             for key, text in texts.items()
-            if text in naming - own and not re.fullmatch(r"[1-9]\d{0,3}", text)
+            if text in naming and not re.fullmatch(r"[1-9]\d{0,3}", text)
         }
         return {
             k: "(another student)" if k in theirs or gradpath.find(k, pairing) else v

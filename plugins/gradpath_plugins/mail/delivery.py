@@ -26,7 +26,7 @@ def plan(desk: Desk, students: gradpath.Students) -> list[Row]:
     """Each letter with its `result` so far, judged against the students' file as it is now."""
     emails = students.by_role("email").dropna().astype("str").to_dict()
     current, rows = set(students.current), desk.run.statuses()
-    studying = students.who(gradpath.CURRENT, gradpath.PLACED, gradpath.OPTED_OUT)
+    studying = students.not_yet_left
     users = Counter((plain_address(emails.get(student)) or "").casefold() for student in studying)
 
     def result(row: Row) -> str:

@@ -32,7 +32,7 @@ def find_profiles(run: gradpath.Run) -> list[Profile]:
         cohort.isin(cohort.drop_duplicates().sort_values()[-_RECENT_COHORTS:])
     ]
     # Those who answered early or want no letter stay in, so that they move nobody else's profile.
-    studying = students.who(gradpath.CURRENT, gradpath.PLACED, gradpath.OPTED_OUT)
+    studying = students.not_yet_left
     groups = students.roster["group"].astype("str")[recent.append(studying)]
     sizes = groups[recent].value_counts()
     least = _GROUP_TIMES_MIN_GROUP * run.study.settings.study.min_group

@@ -111,7 +111,7 @@ class Copy:
             if gradpath.find(name, made)
         }
         if self.settings.study.current:  # The expression itself may name students.
-            studying = students.who(gradpath.CURRENT, gradpath.PLACED, gradpath.OPTED_OUT)
+            studying = students.not_yet_left
             frame[_STUDYING] = frame.index.isin(studying)
             study["students"]["ignore"].append(_STUDYING)
             study["study"]["current"] = f"{_STUDYING} == 'True'" if len(studying) else "False"
