@@ -35,6 +35,7 @@ from gradpath.letters.office_rules import load_office_rules
 from gradpath.letters.own_records import RECORD
 from gradpath.letters.promises import singles_out
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
+from gradpath.parallel import in_parallel
 from gradpath.pipeline import check_letters
 from gradpath.progress import track
 from gradpath.registry import KINDS
@@ -67,6 +68,7 @@ __all__ = [
     "grades_in_order",
     "guard_cell",
     "identifier_sign",
+    "in_parallel",
     "inspect_table",
     "is_about_contact",
     "is_bare_code",

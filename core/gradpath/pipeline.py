@@ -15,7 +15,7 @@ from gradpath.data.finding_holds import find_holds
 from gradpath.data.students import OPTED_OUT, PLACED
 from gradpath.data.study import Study, load_study
 from gradpath.errors import GradpathError
-from gradpath.learning.memory import StageLearner
+from gradpath.learning.learner import StageLearner
 from gradpath.learning.models import Context
 from gradpath.letters.correspondence import Correspondence, Written
 from gradpath.letters.office_rules import load_office_rules
@@ -100,15 +100,15 @@ def run(
     learner = StageLearner(dataset, classifier, earlier, memories)
     stages: list[Written] = []
     advisers = Advisers(ledger, persons)
-    for stage in dataset.stages:
-        begin_phase("learning")
-        learnt = learner.learn(dataset.at(stage), stages[0].run if stages else None)
-        seen = replace(learnt, earlier={} if again else earlier).without_protected()
+    begin_phase("learning")
+    for learnt in learner.runs():
+        seen = replace(learnt, earlier={}) if again else learnt
         if not rehearse:  # Nobody will ask to see a past student's record.
             seen.notes.write(RECORD.name, correspondence.records(seen), RECORD.writer)
         begin_phase("writing")
         offered, vetoes = advisers.ask(seen)
         stages.append(correspondence.write(seen, offered, had, vetoes))
+    learner.finish()
     if set(learner.reused) != {"nothing"}:
         dataset.plugins.versions |= versions
     begin_phase("storing")

@@ -70,6 +70,10 @@ class Plugins:
         """The names of the usable plugins of this kind, third parties' before built-in ones."""
         return list(dict.fromkeys(name for name, entry in self.offered(kind) if entry.installed))
 
+    def has_third_party(self, *kinds: str) -> bool:
+        """Whether a plugin of these kinds is on that is not built in."""
+        return any(not entry.built_in for kind in kinds for _, entry in self.offered(kind))
+
     def working(self, kind: str) -> list[str]:
         """The names of the plugins of this kind that load, in the order listed.
 

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Hashable
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Matrix = NDArray[np.floating[Any]]
 _FURTHEST = 6.0  # Standard deviations. One mistyped number must not decide a forecast.
@@ -18,13 +20,25 @@ _LARGE = 500_000
 """The number of cells beyond which single precision saves time. Data's noise dwarfs its error."""
 
 
+_thread_pools = cache(ThreadpoolController)  # Finding them takes longer than a small fit.
+
+
+def on_one_thread() -> AbstractContextManager[Any]:
+    """A context in which NumPy, SciPy and scikit-learn use one thread.
+
+    Their pools would fight over the cores, and the sums of several threads differ from run to run.
+    """
+    limiter: AbstractContextManager[Any] = _thread_pools().limit(limits=1)
+    return limiter
+
+
 def is_number(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
 def category_codes(column: pd.Series, categories: pd.Index) -> NDArray[np.intp]:
     """Each value's position among `categories`. A gap or an unseen value is -1."""
-    values = column.astype("category").cat
+    values = pd.Categorical(column)
     return np.asarray(np.append(categories.get_indexer(values.categories), -1)[values.codes])
 
 
@@ -42,36 +56,42 @@ class Encoder:
         self.columns = list(X.columns)
         self.scales: dict[Hashable, tuple[float, float]] = {}
         self.shares: dict[Hashable, pd.Series] = {}
+        self.knots: dict[Hashable, Matrix] = {}
         for name, column in X.items():
             if is_number(column):
-                mean, spread = np.nan_to_num([column.mean(), column.std(ddof=0)])
-                self.scales[name] = mean, spread if spread > 1e-9 else np.inf
+                self._fit_number(name, column.to_numpy(float, na_value=np.nan))
             else:
                 shares = column.value_counts(normalize=True, sort=False)
-                self.shares[name] = shares[shares > 0].nlargest(_MOST_CATEGORIES)
-        self.knots = {
-            name: (X[name].quantile(list(self.bends)).unique() - mean) / spread
-            for name, (mean, spread) in self.scales.items()
-            if self.bends and X[name].nunique() > 3
-        }
-        self.recorded = {name for name in X if X[name].count()}
-        self.flagged = [name for name in X if self.flag_gaps and X[name].isna().sum() >= 5]
+                shares = shares[shares > 0].nlargest(_MOST_CATEGORIES)
+                self.shares[name] = shares.set_axis(pd.Index(list(shares.index)))
+        gaps = dict(zip(X.columns, X.isna().to_numpy().sum(axis=0), strict=True))
+        self.recorded = {name for name in gaps if gaps[name] < len(X)}
+        self.flagged = [name for name in gaps if self.flag_gaps and gaps[name] >= 5]
         return self
 
     def transform(self, X: pd.DataFrame) -> Matrix:
-        blocks = []
+        # Each row here is a column of the result, since a column is slow to write.
+        rows: list[NDArray[Any]] = [np.empty((0, len(X)))]
         for name in self.columns:
             if name in self.scales:
                 mean, spread = self.scales[name]
                 scores = (X[name].to_numpy(float, na_value=np.nan) - mean) / spread
-                blocks.append(np.nan_to_num(scores).clip(-_FURTHEST, _FURTHEST)[:, None])
+                rows.append(np.where(np.isnan(scores), 0, scores).clip(-_FURTHEST, _FURTHEST))
                 if name in self.knots:
-                    blocks.append(np.maximum(blocks[-1] - self.knots[name], 0))
+                    rows.append(np.maximum(rows[-1] - self.knots[name][:, None], 0))
             else:
                 shares = self.shares[name]
-                rows = np.vstack([np.eye(len(shares)), shares.to_numpy()])
-                blocks.append(rows[category_codes(X[name], pd.Index(list(shares.index)))])
-        return np.hstack([*blocks, X[self.flagged].isna().to_numpy(float)])
+                table = np.column_stack([np.eye(len(shares)), shares.to_numpy()])
+                rows.append(table[:, category_codes(X[name], shares.index)])
+        rows += [X[name].isna().to_numpy() for name in self.flagged]
+        return np.ascontiguousarray(np.vstack(rows).T)
+
+    def _fit_number(self, name: Hashable, values: Matrix) -> None:
+        known = values[~np.isnan(values)]
+        mean, spread = np.nan_to_num([known.mean(), known.std()]) if len(known) else (0.0, 0.0)
+        self.scales[name] = mean, spread = mean, spread if spread > 1e-9 else np.inf
+        if self.bends and len(pd.unique(known)) > 3:
+            self.knots[name] = (np.unique(np.quantile(known, self.bends)) - mean) / spread
 
 
 class OrdinalEncoder(Encoder):
@@ -87,7 +107,7 @@ class OrdinalEncoder(Encoder):
             if name in self.scales:
                 column = X[name].to_numpy(float, na_value=np.nan)
             else:
-                codes = category_codes(X[name], pd.Index(list(self.shares[name].index)))
+                codes = category_codes(X[name], self.shares[name].index)
                 column = np.where(codes < 0, np.nan, codes)
             columns.append(column if name in self.recorded else np.zeros(len(X)))
         return np.column_stack(columns)
@@ -112,8 +132,7 @@ class EncodedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if matrix.size > _LARGE:
             matrix = matrix.astype(np.float32)
         labels, classes = pd.factorize(np.asarray(y), sort=True)  # Text is slow to compare.
-        # NumPy's and SciPy's thread pools fight over the cores, which is slower than using one.
-        with threadpool_limits(1), warnings.catch_warnings():
+        with on_one_thread(), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # Held-out scores are the judge.
             self.estimator_ = self.estimator(len(X)).fit(matrix, labels)
         self.classes_ = classes

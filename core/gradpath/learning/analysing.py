@@ -8,18 +8,13 @@ from gradpath.errors import GradpathError
 from gradpath.learning.analysed import Analysed
 from gradpath.learning.artifacts import Artifact, MissingArtifact
 from gradpath.learning.run import Run
+from gradpath.learning.training import Training
 from gradpath.plugins import expect
 from gradpath.progress import track
 
 
-def analyse(run: Run) -> None:
-    """Give the run its artifacts, and the report's sections as the artifact "analyses".
-
-    The report is the finalists', so a lower year's run only learns.
-    """
-    learn(run)
-    if run.finalists:
-        return
+def report_sections(run: Run) -> dict[str, Any]:
+    """The report's sections by analysis, as plain data, from a run that has learnt."""
     sections, plugins = {}, run.context.plugins
     for name, analysis in track(_analyses(run).items(), "Analysing"):
         if hasattr(analysis, "learn") and not hasattr(analysis, "analyze"):
@@ -31,12 +26,17 @@ def analyse(run: Run) -> None:
                 sections[name] = {"skipped": str(reason)}
             else:
                 sections[name] = vars(expect(result, Analysed, name))
-    run.artifacts.write("analyses", sections, "gradpath")
+    return sections
 
 
-def learn(run: Run) -> None:
-    """Give the run the artifacts of each analysis that learns, in the registry's order."""
-    seen = run.without_protected()
+def learn(run: Run, training: Training) -> None:
+    """Give the run its model's artifacts, and those of each analysis that learns, in order.
+
+    Built-in analyses go ahead while the model trains, until one reads its results.
+    """
+    seen, waits = run.without_protected(), run.context.plugins.has_third_party("analysis")
+    if waits:
+        _keep_training(run, training)
     for name, analysis in track(_analyses(run).items(), "Learning"):
         if not hasattr(analysis, "learn") or (run.finalists and getattr(analysis, "once", False)):
             continue
@@ -44,6 +44,8 @@ def learn(run: Run) -> None:
             learnt = expect(analysis.learn(seen), dict, name)
             for artifact, value in learnt.items():
                 _keep(run, name, expect(artifact, Artifact, name), value)
+    if not waits:
+        _keep_training(run, training)
 
 
 @contextmanager
@@ -62,6 +64,12 @@ def left_out_if_unable(run: Run, kind: str, name: str) -> Iterator[None]:
 def _analyses(run: Run) -> dict[str, Any]:
     names = run.context.plugins.working("analysis")
     return {name: run.context.make("analysis", name) for name in names}
+
+
+def _keep_training(run: Run, training: Training) -> None:
+    for name, value in training.results.artifacts.items():
+        run.artifacts.write(name, value, training.evaluation.classifier)
+    run.notices[:0] = training.notices
 
 
 def _keep(run: Run, analysis: str, artifact: Artifact[Any], value: Any) -> None:

@@ -51,6 +51,10 @@ class WriteOnce(UserDict[str, Any]):
             )
         super().__setitem__(name, value)
 
+    def take_over(self, other: "WriteOnce") -> None:
+        """Hold what `other` holds, which is a later state of these values."""
+        self.data, self.writers = other.data, other.writers
+
     def write(self, name: str, value: Any, writer: str) -> None:
         self[name] = value
         self.writers[name] = writer

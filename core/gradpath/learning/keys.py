@@ -47,7 +47,8 @@ def code_key(plugins: Plugins) -> str:
 def model_key(stage: Dataset, classifier: str, code: str) -> str:
     """A digest of what one stage's model is trained on and asked about."""
     students, graphs = stage.students, stage.relations.graphs
-    may_read_all = _has_foreign(stage.plugins, "classifier", "preparer")
+    # Built-in plugins read no wording, and a third party's may.
+    may_read_all = stage.plugins.has_third_party("classifier", "preparer")
     links = [graph.weights for graph in graphs.values()]
     return _digest(
         code,
@@ -66,7 +67,7 @@ def analyses_key(run: Run, *before: str) -> str:
     Labels count, as they decide what may be named.
     """
     students = run.students
-    may_read_all = _has_foreign(run.context.plugins, "analysis", "clusterer")
+    may_read_all = run.context.plugins.has_third_party("analysis", "clusterer")
     return _digest(
         before,
         run.study.settings.model_dump(exclude=None if may_read_all else _WORDING),
@@ -105,11 +106,6 @@ def _name_and_version(package: importlib.metadata.Distribution) -> list[str]:
     """These two lines of a package's metadata. `package.name` would parse its whole README."""
     text = package.read_text("METADATA") or package.read_text("PKG-INFO") or package.read_text("")
     return re.findall(r"(?im)^(?:name|version):.*", (text or "").partition("\n\n")[0])
-
-
-def _has_foreign(plugins: Plugins, *kinds: str) -> bool:
-    """Whether a third-party plugin of these kinds is on. Built-in ones read no wording."""
-    return any(not entry.built_in for kind in kinds for _, entry in plugins.offered(kind))
 
 
 def _source_files(plugins: Plugins) -> Iterator[Path]:

@@ -146,28 +146,27 @@ class Model:
         self.shares = y.value_counts(normalize=True)[self.outcomes].to_numpy()
         if self._has_nothing_to_learn:
             return self
-        for position, step in enumerate([*self.transformers, self.classifier]):
-            asked = {}
-            if "context" in inspect.signature(step.fit).parameters:
-                inputs = self.context.inputs
-                if position:
-                    inputs = self._transform(inputs, self.transformers[:position])
-                asked["context"] = replace(self.context, inputs=inputs)
-            with self.context.plugins.explaining_crashes(self.name):
-                try:
-                    step.fit(X, y, **asked)
-                except ValueError as error:
-                    raise GradpathError(f"{self.name} could not be trained: {error}") from error
-            if step is not self.classifier:
-                X = self._transform_by(step, X)
+        self._fit_step(self.classifier, self.transformers, self.fit_transformers(X, y), y)
         return self
+
+    def fit_transformers(self, X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
+        """Fit only the transformers, and return the training rows as the classifier would get them."""
+        self.columns = X.columns
+        for position, step in enumerate(self.transformers):
+            self._fit_step(step, self.transformers[:position], X, y)
+            X = self._transform_by(step, X)
+        return X
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Rows as the classifier gets them from the fitted transformers."""
+        return self._transform(X, self.transformers)
 
     def forecast(self, X: pd.DataFrame, outcomes: Sequence[str] | None = None) -> pd.DataFrame:
         """A row of probabilities for each student. An outcome never seen gets next to none."""
         if self._has_nothing_to_learn:
             values, classes = np.tile(self.shares, (len(X), 1)), self.outcomes
         else:
-            prepared = self._transform(X, self.transformers)
+            prepared = self.transform(X)
             with self.context.plugins.explaining_crashes(self.name):
                 values = np.asarray(self.classifier.predict_proba(prepared), dtype=float)
                 classes = [str(name) for name in self.classifier.classes_]
@@ -204,6 +203,17 @@ class Model:
     @property
     def _has_nothing_to_learn(self) -> bool:
         return len(self.outcomes) == 1 or self.columns.empty
+
+    def _fit_step(self, step: Any, before: list[Any], X: pd.DataFrame, y: pd.Series) -> None:
+        asked = {}
+        if "context" in inspect.signature(step.fit).parameters:
+            inputs = self._transform(self.context.inputs, before) if before else self.context.inputs
+            asked["context"] = replace(self.context, inputs=inputs)
+        with self.context.plugins.explaining_crashes(self.name):
+            try:
+                step.fit(X, y, **asked)
+            except ValueError as error:
+                raise GradpathError(f"{self.name} could not be trained: {error}") from error
 
     def _any_step(self, flag: str) -> bool:
         return any(getattr(step, flag, False) for step in [*self.transformers, self.classifier])

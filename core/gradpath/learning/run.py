@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar, cast
 
 import pandas as pd
 
+from gradpath.data.dataset import Dataset
 from gradpath.data.opportunities import Opportunity
 from gradpath.data.school_years import school_years
 from gradpath.data.students import Students
@@ -17,6 +18,7 @@ from gradpath.learning.evaluation import Evaluation
 from gradpath.learning.models import Context, Model
 from gradpath.learning.quoting import Quoting
 from gradpath.learning.sent import SentLetter
+from gradpath.learning.training import Training
 
 T = TypeVar("T")
 
@@ -38,10 +40,7 @@ class Run:
     study: Study
     students: Students
     context: Context
-    _fitted: Callable[[], Model]
-    evaluation: Evaluation
-    forecasts: pd.DataFrame
-    """The model's probabilities for each current student whose record can be compared."""
+    _training: Training
     opportunities: list[Opportunity]
     """The office's openings, closed ones included."""
     notices: list[str] = field(default_factory=list)
@@ -52,8 +51,6 @@ class Run:
     """JSON about single current students, by name and then by id. It is erased with them."""
     last_notes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The last run's `notes`, if this run has the same model. They may save asking it again."""
-    uses_relations: bool = False
-    """Whether the forecasts rest on relations."""
     cohort: str | None = None
     """The current cohort that this pass is for. Each has a pass of its own."""
     is_early: bool = False
@@ -65,10 +62,39 @@ class Run:
     years_to_go: int = 0
     """The whole years until these students leave, which is 0 for finalists."""
 
+    @classmethod
+    def of(cls, stage: Dataset, training: Training, **others: Any) -> Self:
+        """The run of a dataset that is at one stage, with nothing learnt yet."""
+        at = stage.stages[0]
+        return cls(
+            stage.study, training.students, training.context, training, stage.opportunities,
+            cohort=at.cohort, is_early=at.is_early, years_to_go=at.years_to_go, **others,
+        )  # fmt: skip
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """How the model did on held-out graduates."""
+        return self._training.evaluation
+
+    @property
+    def forecasts(self) -> pd.DataFrame:
+        """The model's probabilities for each `comparable` student."""
+        return self._training.results.forecasts
+
+    @property
+    def comparable(self) -> pd.Index:
+        """The current students whose record can be compared with graduates'. It needs no model."""
+        return self._training.comparable
+
+    @property
+    def uses_relations(self) -> bool:
+        """Whether the forecasts rest on relations."""
+        return self._training.results.uses_relations
+
     @property
     def model(self) -> Model:
         """The trained model. A run that reuses the last one's forecasts trains it only now."""
-        return self._fitted()
+        return self._training.model
 
     def read(self, artifact: Artifact[T]) -> T:
         """An artifact's value. A plugin that asks for an absent one is left out, with a notice."""
@@ -88,6 +114,11 @@ class Run:
         return None
 
     def without_protected(self) -> Self:
+        return self._without_protected
+
+    @cached_property
+    def _without_protected(self) -> Self:
+        # There is one, so that analyses and advisers share what is cached on it.
         return replace(self, students=self.students.without("protected"))
 
     @property

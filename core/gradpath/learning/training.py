@@ -1,17 +1,17 @@
-"""Training: from a dataset to a run with a tested model and its forecasts."""
+"""Training: from a dataset to a tested model and its forecasts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import pandas as pd
 
 from gradpath.data.comparability import mostly_missing, unlike_any_graduate
 from gradpath.data.dataset import Dataset
-from gradpath.data.students import Students
-from gradpath.learning.evaluation import evaluate, evaluation_of
+from gradpath.learning.background import in_background
+from gradpath.learning.evaluation import Evaluation, evaluate, evaluation_of
 from gradpath.learning.models import Context, Model
-from gradpath.learning.run import Run
 from gradpath.progress import track
 
 
@@ -25,80 +25,112 @@ class Trained:
     artifacts: dict[str, Any]
 
 
-def train(
-    dataset: Dataset, classifier: Any, finalists: Run | None = None, known: Trained | None = None
-) -> Run:
-    """Test and train a model for the dataset's first stage. A lower year needs the `finalists`.
+class Training:
+    """The test and the training of one stage's model. Each result is waited for when it is read.
 
-    If the result is `known`, the model is trained only when a plugin asks for it.
+    If the results are `known`, the model is trained only when a plugin asks for it.
     """
-    stage = dataset.stages[0]
-    dataset = dataset.at(stage)
-    students, context = dataset.students.without("undecided"), Context.of(dataset)
-    # With no inputs a model gives the base rates, which no letter quotes.
-    columns = [] if students.why_no_shares else students.with_role("input")
-    fitted = cache(lambda: _fit(context.make_classifier(classifier), students, columns))
-    if known:
-        evaluation = evaluation_of(classifier, known.held_out, context, students.outcome)
-        forecasts = known.forecasts.reindex(index=students.current, columns=students.outcomes)
-        uses_relations, artifacts = known.uses_relations, known.artifacts
-    else:
-        tested = replace(context, inputs=context.inputs[columns])
-        evaluation = evaluate(lambda: context.make_classifier(classifier), tested, students.outcome)
-        forecasts = fitted().forecast(students.inputs.loc[students.current], students.outcomes)
-        uses_relations, artifacts = fitted().uses_relations, fitted().artifacts()
-    notices, compared = [], students.current
-    for reason, who in {
-        "most of the record is missing": mostly_missing(students),
-        "the record is unlike any graduate's": unlike_any_graduate(students),
-    }.items():
-        if count := who[compared].sum():
-            notices.append(f"Students with no forecast, since {reason}: {count:,}.")
-            compared = compared[~who[compared]]
-    if students.why_no_shares:
-        notices = [f"No letter gives a forecast or a share, since {students.why_no_shares}."]
-        compared = compared[:0]
-    elif not (students.has_record.any() or uses_relations):
-        notices.append(
-            "The files give only each student's programme, so letters go by programme. They give "
-            "no personal chances, and nobody is listed as needing extra help."
-        )
-    elif not evaluation.beats_base_rates:
-        notices.append(
-            f"{evaluation.classifier} did not beat the base rates on held-out graduates, "
-            "so no letter carries a forecast or a mined rule, and nobody is marked for support."
-        )
-    elif not evaluation.is_calibrated:
-        notices.append(
-            f"{evaluation.classifier}'s chances came true too seldom or too often for held-out "
-            "graduates, so no letter gives one."
-        )
-    if not students.adverse and not students.why_no_shares:
-        notices.append(
-            "No outcome is adverse or of the kind seeking, so nobody is marked for support, and "
-            "only numbers with `improve` are quoted."
-        )
-    run = Run(
-        dataset.study,
-        students,
-        context,
-        fitted,
-        evaluation,
-        forecasts.loc[compared],
-        dataset.opportunities,
-        notices,
-        uses_relations=uses_relations,
-        cohort=stage.cohort,
-        is_early=stage.is_early,
-        years_to_go=stage.years_to_go,
-        finalists=finalists,
-    )
-    for name, value in artifacts.items():
-        run.artifacts.write(name, value, evaluation.classifier)
-    return run
 
+    def __init__(self, stage: Dataset, classifier: Any, known: Trained | None = None) -> None:
+        self.students, self.context = stage.students.without("undecided"), Context.of(stage)
+        self._classifier, self._known = classifier, known
+        # With no inputs a model gives the base rates, which no letter quotes.
+        self._columns = [] if self.students.why_no_shares else self.students.with_role("input")
+        self._fitted: Callable[[], tuple[Model, pd.DataFrame]] = cache(self._fit)
+        self._tested: Callable[[], Evaluation] = self._test
 
-def _fit(model: Model, students: Students, columns: list[str]) -> Model:
-    for _ in track([model], f"Training {model.name}"):
-        model.fit(students.past[columns], students.outcome)
-    return model
+    def start(self, is_urgent: bool) -> None:
+        """Begin the training and the test on other cores."""
+        self.context.splits(self.students.outcome)  # It refuses too few graduates.
+        if not self._known and isinstance(self._classifier, str):
+            kinds = "classifier", "preparer"
+            self._fitted = in_background(self._fit, self.context, kinds, is_urgent)
+            self._tested = in_background(self._test, self.context, kinds, is_urgent)
+
+    @cached_property
+    def model(self) -> Model:
+        (model, _), *_ = (self._fitted() for _ in track(range(1), "Training the model"))
+        return model
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        if not self._known:
+            (evaluation,) = (self._tested() for _ in track(range(1), "Testing the model"))
+            return evaluation
+        held_out, outcome = self._known.held_out, self.students.outcome
+        return evaluation_of(self._classifier, held_out, self.context, outcome)
+
+    @cached_property
+    def results(self) -> Trained:
+        """The results, with a forecast for each `comparable` student."""
+        if self._known:
+            forecasts = self._known.forecasts.reindex(self.comparable, columns=self.students.outcomes)
+            return replace(self._known, forecasts=forecasts)
+        held_out, model = self.evaluation.forecasts.to_numpy().tolist(), self.model
+        forecasts = self._fitted()[1].loc[self.comparable]
+        return Trained(held_out, forecasts, model.uses_relations, model.artifacts())
+
+    @cached_property
+    def comparable(self) -> pd.Index:
+        """The current students whose record can be compared with graduates'."""
+        current = self.students.current[: 0 if self.students.why_no_shares else None]
+        for ids in self._incomparable.values():
+            current = current.difference(ids, sort=False)
+        return current
+
+    @cached_property
+    def notices(self) -> list[str]:
+        """Sentences for the analyst on who gets no forecast, and why."""
+        students, evaluation = self.students, self.evaluation
+        if students.why_no_shares:
+            return [f"No letter gives a forecast or a share, since {students.why_no_shares}."]
+        notices = [
+            f"Students with no forecast, since {reason}: {len(ids):,}."
+            for reason, ids in self._incomparable.items()
+            if len(ids)
+        ]
+        if not (students.has_record.any() or self.results.uses_relations):
+            notices.append(
+                "The files give only each student's programme, so letters go by programme. They "
+                "give no personal chances, and nobody is listed as needing extra help."
+            )
+        elif not evaluation.beats_base_rates:
+            notices.append(
+                f"{evaluation.classifier} did not beat the base rates on held-out graduates, "
+                "so no letter carries a forecast or a mined rule, and nobody is marked for support."
+            )
+        elif not evaluation.is_calibrated:
+            notices.append(
+                f"{evaluation.classifier}'s chances came true too seldom or too often for held-out "
+                "graduates, so no letter gives one."
+            )
+        if not students.adverse:
+            notices.append(
+                "No outcome is adverse or of the kind seeking, so nobody is marked for support, "
+                "and only numbers with `improve` are quoted."
+            )
+        return notices
+
+    @cached_property
+    def _incomparable(self) -> dict[str, pd.Index]:
+        """The current students who get no forecast, by the first reason that applies."""
+        current = self.students.current
+        is_missing = mostly_missing(self.students)[current].to_numpy()
+        is_unlike = unlike_any_graduate(self.students)[current].to_numpy()
+        return {
+            "most of the record is missing": current[is_missing],
+            "the record is unlike any graduate's": current[is_unlike & ~is_missing],
+        }
+
+    def _fit(self) -> tuple[Model, pd.DataFrame]:
+        """The model that is trained on all graduates, and its forecasts."""
+        students, model = self.students, self.context.make_classifier(self._classifier)
+        model.fit(students.past[self._columns], students.outcome)
+        return model, model.forecast(students.inputs.loc[students.current], students.outcomes)
+
+    def _test(self) -> Evaluation:
+        context = self.context
+        tested = replace(context, inputs=context.inputs[self._columns])
+        return evaluate(
+            lambda: context.make_classifier(self._classifier), tested, self.students.outcome
+        )

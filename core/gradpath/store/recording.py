@@ -12,7 +12,7 @@ from gradpath.data.dataset import Dataset
 from gradpath.data.students import Role
 from gradpath.data.study import Study
 from gradpath.learning.evaluation import Evaluation, base_rates
-from gradpath.learning.memory import StageLearner
+from gradpath.learning.learner import StageLearner
 from gradpath.learning.models import spread_over
 from gradpath.letters.correspondence import Correspondence, Written
 from gradpath.letters.plan import Planned

@@ -12,7 +12,7 @@ from gradpath.data.study import load_study
 from gradpath.learning.analysing import learn
 from gradpath.learning.models import Context
 from gradpath.learning.run import Run
-from gradpath.learning.training import train
+from gradpath.learning.training import Training
 from gradpath.pipeline import load_dataset
 from gradpath.plugins import Plugins
 from gradpath.registry import default_plugin
@@ -88,8 +88,10 @@ class Sample:
 
     @cached_property
     def run(self) -> Run:
-        run = train(self.dataset, self.dataset.study.settings.model.classifier)
-        learn(run)
+        stage = self.dataset.at(self.dataset.stages[0])
+        training = Training(stage, stage.study.settings.model.classifier)
+        run = Run.of(stage, training)
+        learn(run, training)
         return run
 
     @cached_property

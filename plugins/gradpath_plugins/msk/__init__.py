@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import KMeans
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits
 
 import gradpath
+from gradpath_plugins.numeric_inputs import on_one_thread
 
 Points = NDArray[np.float64]
 _SAMPLE = 4_000
@@ -55,17 +55,19 @@ def find_modes(X: Points, bandwidth: float) -> tuple[Points, Points]:
     return seeds[peaks], climbers.astype(float)
 
 
-def _merged(modes: Points, weights: Points, size: int) -> Points:
-    """The modes clustered again into `size`, by Ward's rule."""
-    modes, weights = modes.copy(), weights.copy()
-    while len(modes) > size:
+def _merged(modes: Points, weights: Points, most: int) -> dict[int, Points]:
+    """The modes clustered again by Ward's rule, into each number from 2 to `most`."""
+    modes, weights, merged = modes.copy(), weights.copy(), {}
+    while len(modes) > 1 and most > 1:
+        if len(modes) <= most:
+            merged[len(modes)] = modes.copy()
         costs = cdist(modes, modes, "sqeuclidean") / np.add.outer(1 / weights, 1 / weights)
         np.fill_diagonal(costs, np.inf)
         pair = list(np.unravel_index(costs.argmin(), costs.shape))
         modes[pair[0]] = np.average(modes[pair], axis=0, weights=weights[pair])
         weights[pair[0]] = weights[pair].sum()
         modes, weights = np.delete(modes, pair[1], axis=0), np.delete(weights, pair[1])
-    return modes
+    return merged
 
 
 class MSK(ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -88,10 +90,10 @@ class MSK(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         most = min(self.max_clusters, len(np.unique(sample[:_SEEDS], axis=0)), len(sample) // 2)
         self.bwp_: dict[int, float] = {}
         starts = {1: sample.mean(axis=0, keepdims=True)}
-        with threadpool_limits(1):  # The sums of several threads differ from run to run.
+        with on_one_thread():
             modes, weights = self._enough_modes(sample, most) if most > 1 else (sample, sample)
-            for size in range(2, min(most, len(modes)) + 1):
-                trial = KMeans(size, init=_merged(modes, weights, size), n_init=1).fit(sample)
+            for size, centres in sorted(_merged(modes, weights, most).items()):
+                trial = KMeans(size, init=centres, n_init=1).fit(sample)
                 starts[size], self.bwp_[size] = trial.cluster_centers_, bwp(sample, trial.labels_)
             self.n_clusters_ = max(self.bwp_, key=self.bwp_.__getitem__, default=1)
             final = KMeans(self.n_clusters_, init=starts[self.n_clusters_], n_init=1).fit(points)

@@ -8,12 +8,13 @@ import pandas as pd
 from pydantic import PositiveFloat
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
 
 import gradpath
+from gradpath.helpers import in_parallel
 from gradpath_plugins.classifiers.auto.blending import Array, Blend, logs_of
 from gradpath_plugins.classifiers.auto.candidates import BUILT_IN, Candidate, installed_candidates
-from gradpath_plugins.classifiers.auto.trials import Trials, in_parallel
+from gradpath_plugins.classifiers.auto.trials import Trials
+from gradpath_plugins.numeric_inputs import on_one_thread
 
 _LEAST_FOR_CHOOSING = 10
 _LEAST_WEIGHT = 0.04
@@ -40,16 +41,14 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not candidates:
             raise ValueError("it has no classifier to try.")
         # Both settings are shared by all threads, so they are made once, around them.
-        with threadpool_limits(1), warnings.catch_warnings():
+        with on_one_thread(), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             if y.value_counts().max() < _LEAST_FOR_CHOOSING:
                 self.blend_ = Blend(np.ones(1), np.zeros(len(self.classes_)))
                 models = [context.make_classifier(candidates[0].name, ())]
             else:
                 models = self._choose(Trials(X, y, context), candidates)
-            self.models_ = in_parallel(
-                lambda model: model.fit(X, y), [(model,) for model in models]
-            )
+            self.models_ = in_parallel(lambda model: model.fit(X, y), models, may_fork=False)
         self.uses_relations = any(model.uses_relations for model in self.models_)
         return self
 

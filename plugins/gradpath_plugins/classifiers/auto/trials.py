@@ -1,36 +1,28 @@
 """Held-out trials of candidates, inside the graduates that `auto` was given."""
 
+import inspect
 import time
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from itertools import chain
 
-import joblib
 import numpy as np
 import pandas as pd
 
 import gradpath
+from gradpath.helpers import in_parallel
 from gradpath_plugins.classifiers.auto.blending import Array, logs_of
 from gradpath_plugins.classifiers.auto.candidates import Candidate
 
-T = TypeVar("T")
 _MOST_TRAINED_ON = 16_000
 _ENOUGH_HELD_OUT = 1_800
 _MOST_HELD_OUT = 8_000
 _LEAST_COHORT = 200
 _PILOT_ROWS = 300
 _COMPONENTS = 6
-_MOST_THREADS = 4
-
-
-def in_parallel(task: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> list[T]:
-    """The results of a task for each tuple of arguments, worked out in threads.
-
-    Threads share the data. Each model is held to one core of its own while it trains.
-    """
-    threads = joblib.Parallel(
-        min(joblib.cpu_count(), _MOST_THREADS), backend="threading", batch_size=1
-    )
-    return list(threads(joblib.delayed(task)(*args) for args in arguments))
+_WORTH_A_FORK = 0.3
+"""The expected seconds of trials above which processes are quicker than threads."""
 
 
 class Trials:
@@ -56,22 +48,52 @@ class Trials:
 
     def logs(self, tries: list[tuple[Candidate, list[str]]]) -> list[Array | str]:
         """For each try, the held-out log probabilities, or else why it failed."""
+        models = {
+            (place, fold): self.make(*trial)
+            for place, trial in enumerate(tries)
+            for fold in range(len(self.splits))
+        }
+        # Models with the same transformers get one filling and one set of neighbours' means.
+        alike = defaultdict(list)
+        for (place, fold), model in models.items():
+            steps = tuple(map(type, model.transformers))
+            is_apart = not steps or "context" in inspect.signature(model.classifier.fit).parameters
+            alike[fold, place if is_apart else (steps, *tries[place][1])].append((place, fold))
+        batches = list(alike.values())
+        may_fork = sum(self.seconds(*trial) for trial in tries) > _WORTH_A_FORK
+        may_fork &= not self.context.plugins.has_third_party("classifier", "preparer")
+        tried = in_parallel(
+            lambda batch: self._try([models[key] for key in batch], batch[0][1]), batches, may_fork
+        )
+        logs = dict(zip(chain(*batches), chain(*tried), strict=True))
+        results = list[Array | str]()
+        for place in range(len(tries)):
+            folds = [logs[place, fold] for fold in range(len(self.splits))]
+            failures = [fold for fold in folds if isinstance(fold, str)]
+            results.append(failures[0] if failures else np.vstack(folds))
+        return results
 
-        def one_fold(model: gradpath.Model, train: pd.Index, test: pd.Index) -> Array | str:
+    def _try(self, models: list[gradpath.Model], fold: int) -> list[Array | str]:
+        """On one fold, the held-out log probabilities of models that have the same transformers."""
+        train, test = self.splits[fold]
+        y = self.y[train]
+
+        @cache
+        def rows() -> tuple[pd.DataFrame, pd.DataFrame]:
+            if len(models) == 1:
+                return self.X.loc[train], self.X.loc[test]
+            prepared = models[0].fit_transformers(self.X.loc[train], y)
+            return prepared, models[0].transform(self.X.loc[test])
+
+        def logs(model: gradpath.Model) -> Array | str:
             try:
-                model.fit(self.X.loc[train], self.y[train])
-                return logs_of(model.forecast(self.X.loc[test], self.outcomes).to_numpy())
+                known, held_out = rows()
+                model = model if len(models) == 1 else replace(model, transformers=[])
+                return logs_of(model.fit(known, y).forecast(held_out, self.outcomes).to_numpy())
             except Exception as error:  # One classifier's fault must not stop the rest.
                 return f"failed: {error}"
 
-        folds = in_parallel(
-            one_fold, [(self.make(*trial), *split) for trial in tries for split in self.splits]
-        )
-        size, results = len(self.splits), list[Array | str]()
-        for trial_folds in (folds[start : start + size] for start in range(0, len(folds), size)):
-            failures = [fold for fold in trial_folds if isinstance(fold, str)]
-            results.append(failures[0] if failures else np.vstack(trial_folds))
-        return results
+        return list(map(logs, models))
 
     def seconds(self, candidate: Candidate, relations: list[str]) -> float:
         """The estimated seconds for a candidate's trials and its final fit."""

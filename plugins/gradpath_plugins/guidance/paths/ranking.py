@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
-from gradpath_plugins.numeric_inputs import Encoder
+from gradpath_plugins.numeric_inputs import Encoder, on_one_thread
 from gradpath_plugins.statistics.lots import lots
 
 _FOLDS = 3
@@ -34,23 +33,25 @@ class Rankers:
 
         The chances are drawn toward the whole group's.
         """
-        counts = pd.crosstab(self.profiles[jobs.index], jobs).reindex(self.profiles[ids]).fillna(0)
-        counts = counts.set_axis(ids).add(
-            _PRIOR_GRADUATES * self.commonest(jobs, ids), fill_value=0
-        )
-        return counts.div(counts.sum(axis=1), axis=0)
+        titles, job = np.unique(jobs.to_numpy(), return_inverse=True)
+        profile, profiles = pd.factorize(self.profiles[jobs.index.append(ids)])
+        counts = np.zeros((len(profiles), len(titles)))
+        np.add.at(counts, (profile[: len(jobs)], job), 1)
+        counts = counts[profile[len(jobs) :]] + _PRIOR_GRADUATES * (counts.sum(axis=0) / len(jobs))
+        return pd.DataFrame(counts / counts.sum(axis=1, keepdims=True), ids, titles)
 
     def record(self, jobs: pd.Series, ids: pd.Index) -> pd.DataFrame:
         known = self.inputs.loc[jobs.index]
-        known = known.loc[:, (known.notna().mean() >= 0.2) & (known.nunique() > 1)]
+        known = known.loc[:, known.notna().mean() >= 0.2]
+        known = known.loc[:, known.nunique() > 1]
         if known.empty or jobs.nunique() < 2 or ids.empty:
             return self.commonest(jobs, ids)
-        encoder = Encoder().fit(known)
-        with threadpool_limits(1):  # NumPy's and SciPy's threads would fight over the cores.
+        encoder, (labels, titles) = Encoder().fit(known), pd.factorize(jobs, sort=True)
+        with on_one_thread():
             model = LogisticRegression(C=_STRENGTH, max_iter=500)
-            model.fit(encoder.transform(known), jobs)
-        chances = model.predict_proba(encoder.transform(self.inputs.loc[ids]))
-        return pd.DataFrame(chances, ids, model.classes_)
+            model.fit(encoder.transform(known), labels)
+        chances = model.predict_proba(encoder.transform(self.inputs.loc[ids, known.columns]))
+        return pd.DataFrame(chances, ids, titles)
 
 
 _WAYS = {

@@ -18,7 +18,7 @@ class ReasonsAnalysis:
 
     def learn(self, run: gradpath.Run) -> dict[gradpath.Artifact[Any], Any]:
         strengths = {
-            id: Strengths(subjects=[], ahead=[], activities=[]) for id in run.forecasts.index
+            id: Strengths(subjects=[], ahead=[], activities=[]) for id in run.comparable
         }
         ranked: dict[str, list[tuple[float, gradpath.Condition]]] = {id: [] for id in strengths}
         for name in creditable_columns(run):
@@ -54,7 +54,7 @@ def _strong_in(run: gradpath.Run, name: str) -> Iterator[tuple[str, float, gradp
     scores = students.goodness(name)
     past, now = (
         np.sort(students.past_goodness(name).dropna()),
-        students.inputs[name][run.forecasts.index],
+        students.inputs[name][run.comparable],
     )
     for value, ids in now.groupby(now).groups.items():
         level: Any = value

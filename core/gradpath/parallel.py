@@ -1,0 +1,138 @@
+"""Work on several cores, in forked processes, which share this one's data at no cost."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import BinaryIO, Generic, TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+_MOST_WORKERS = 8
+_YIELDING = 5
+_SHARED: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
+
+
+def workers() -> int:
+    """How many processes or threads one job is shared among."""
+    return min(int(cpu_count()), _MOST_WORKERS)
+
+
+def can_fork() -> bool:
+    """Whether a fork is safe and of use.
+
+    It is not safe on macOS, nor beside another thread, whose locks it would copy, nor with torch.
+    """
+    is_alone = threading.active_count() == 1 and "torch" not in sys.modules
+    return sys.platform == "linux" and is_alone and workers() > 1
+
+
+class Task(Generic[T]):
+    """Work that starts at once in a forked process. Calling the task waits for the result.
+
+    Where there is no fork, or it fails in any way, the call does the work itself, so errors are
+    raised as usual. The result may refer to the `shared` objects, which are not copied back.
+    A task that is not `is_urgent` gives way to the others.
+    """
+
+    def __init__(
+        self,
+        work: Callable[[], T],
+        shared: Sequence[object] = (),
+        may_fork: bool = True,
+        is_urgent: bool = True,
+    ) -> None:
+        self._work, self._shared = work, shared
+        _SHARED.update({id(value): value for value in shared})
+        self._results: list[T] = []
+        self._child: tuple[int, BinaryIO] | None = None
+        if may_fork and can_fork():
+            with suppress(OSError):  # Such as too little memory.
+                self._fork(is_urgent)
+
+    def __call__(self) -> T:
+        if self._child:
+            self._collect(*self._child)
+        if not self._results:
+            self._results.append(self._work())
+        return self._results[0]
+
+    def _fork(self, is_urgent: bool) -> None:
+        # The result is personal data, so it goes through memory and never through a disk.
+        file = os.fdopen(os.memfd_create("gradpath"), "w+b")
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            child = os.fork()  # Python warns of the idle threads of BLAS and Arrow.
+        if child:
+            self._child = child, file
+            self._abandon = weakref.finalize(self, _stop, os.getpid(), child, file)
+            return
+        try:
+            os.nice(0 if is_urgent else _YIELDING)
+            with threadpool_limits(1):  # OpenMP's threads do not survive a fork.
+                _Sending(file, self._shared).dump(self._work())
+            file.flush()
+        finally:
+            os._exit(0)
+
+    def _collect(self, child: int, file: BinaryIO) -> None:
+        with suppress(ChildProcessError):
+            os.waitpid(child, 0)
+        self._child, _ = None, self._abandon.detach()
+        with file, suppress(EOFError, pickle.UnpicklingError):
+            file.seek(0)
+            self._results.append(pickle.load(file))
+
+
+class _Sending(pickle.Pickler):
+    """A pickler that names the shared objects by their address, which a fork leaves as it was."""
+
+    def __init__(self, file: BinaryIO, shared: Sequence[object]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._addresses = set(map(id, shared))
+
+    def reducer_override(self, value: object) -> object:
+        return (_shared_at, (id(value),)) if id(value) in self._addresses else NotImplemented
+
+
+def _shared_at(address: int) -> object:
+    return _SHARED[address]
+
+
+def _stop(parent: int, child: int, file: BinaryIO) -> None:
+    """End a task whose result is no longer wanted, as after an error."""
+    if os.getpid() == parent:  # A later fork has a copy of the task.
+        file.close()
+        with suppress(OSError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+def in_parallel(work: Callable[[Item], T], items: Sequence[Item], may_fork: bool = True) -> list[T]:
+    """The result of `work` for each item, worked out on every core.
+
+    It forks where it can and `may_fork`, and uses threads otherwise. So the work must change
+    nothing that it did not make, and its results must pickle.
+
+    >>> in_parallel(len, ["one", "three"], may_fork=False)
+    [3, 5]
+    """
+    count = min(workers(), len(items))
+    if count < 2 or not (may_fork and can_fork()):
+        threads = Parallel(max(count, 1), backend="threading", batch_size=1)
+        return list(threads(map(delayed(work), items)))
+
+    def share(first: int) -> list[T]:
+        return [work(item) for item in items[first::count]]
+
+    others = [Task(partial(share, first)) for first in range(1, count)]
+    shares = [share(0), *(task() for task in others)]
+    return [shares[place % count][place // count] for place in range(len(items))]
