@@ -70,14 +70,16 @@ class Evaluation:
         return True
 
     def scores(self) -> dict[str, Any]:
-        from sklearn.metrics import f1_score
-
         true = self.forecasts.columns.get_indexer(pd.Index(self.outcome))
         predicted = self.forecasts.to_numpy().argmax(axis=1)
+        # scikit-learn's F1 is not worth its import in a run that has nothing to learn.
+        size = len(self.forecasts.columns)
+        named = np.bincount(true, minlength=size) + np.bincount(predicted, minlength=size)
+        right = np.bincount(true[predicted == true], minlength=size)
         return {
             "classifier": self.classifier,
             "accuracy": float((predicted == true).mean()),
-            "macro_f1": float(f1_score(true, predicted, average="macro", zero_division=0)),
+            "macro_f1": float((2 * right[named > 0] / named[named > 0]).mean()),
             "log_loss": float(self.losses.mean()),
             "beats_base_rates": self.beats_base_rates,
             "is_calibrated": self.is_calibrated,

@@ -64,7 +64,9 @@ class Training:
     def results(self) -> Trained:
         """The results, with a forecast for each `comparable` student."""
         if self._known:
-            forecasts = self._known.forecasts.reindex(self.comparable, columns=self.students.outcomes)
+            forecasts = self._known.forecasts.reindex(
+                self.comparable, columns=self.students.outcomes
+            )
             return replace(self._known, forecasts=forecasts)
         held_out, model = self.evaluation.forecasts.to_numpy().tolist(), self.model
         forecasts = self._fitted()[1].loc[self.comparable]

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import Any, get_args
 
@@ -30,6 +31,8 @@ _MARKS = {
     "@ ": "date",
 }
 _SHIELD = "\u2060"
+_SECTIONS = get_args(LetterSection)
+_BETWEEN_BLOCKS = re.compile(r"\n\s*\n")
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,7 @@ class LetterWriter:
         }
         self._by_identity: dict[tuple[str, int], tuple[object, str]] = {}
         self._worded: dict[tuple[str, str], str] = {}
+        self._parts_of, self._plain = cache(_parts), cache(_plain)  # Most recur in many letters.
 
     def word(self, finding: Finding, fields: Mapping[str, str] | None = None) -> str:
         """A finding's sentences."""
@@ -133,12 +137,9 @@ class LetterWriter:
         `occasion` has any of `is_early`, `is_later` and `last_written`, for letter.txt.
         """
         fields = fields or {}
-        values: dict[str, Any] = {
-            section: [
-                _plain(fill(self.marked(f), fields)) for f in findings if f.section == section
-            ]
-            for section in get_args(LetterSection)
-        }
+        values: dict[str, Any] = {section: [] for section in _SECTIONS}
+        for finding in findings:
+            values[finding.section].append(self._plain(fill(self.marked(finding), fields)))
         values["name"] = name and _plain(name)
         values["student"] = {key: value and _plain(value) for key, value in fields.items()}
         values["study"] = self.study | {
@@ -159,7 +160,9 @@ class LetterWriter:
         if self.rehearsal:  # Outside letter.txt, so that no override can lose it.
             body = f"! {one_line(self.templates.render('rehearsal.txt'))}\n\n{body}"
         language = {"language": self.templates.language}
-        return Letter(student, subject, [part | language for part in _parts(body)])
+        blocks = _BETWEEN_BLOCKS.split(body.strip())
+        parts = [part | language for block in blocks for part in self._parts_of(block)]
+        return Letter(student, subject, parts)
 
 
 def _plain(text: str) -> str:
@@ -168,21 +171,19 @@ def _plain(text: str) -> str:
     return _SHIELD + text if text[:2] in _MARKS else text
 
 
-def _parts(body: str) -> list[dict[str, Any]]:
+def _parts(block: str) -> list[dict[str, Any]]:
+    """The parts of some lines that have no empty line between them."""
     parts = []
-    for block in re.split(r"\n\s*\n", body.strip()):
-        lines = [line.strip() for line in block.splitlines()]
-        for mark, run in groupby(lines, lambda line: line[:2] if line[:2] in _MARKS else ""):
-            kind = _MARKS.get(mark, "paragraph")
-            marked = [one_line(line[len(mark) :]) for line in run]
-            # An empty field takes its line with it, or its paragraph, where a sentence may run on.
-            whole = [line for line in marked if GAP not in line]
-            if not (marked := whole if mark or whole == marked else []):
-                continue
-            parts.append(
-                {"kind": kind, "lines": [line.replace(END_OF_LEAD, "") for line in marked]}
-            )
-            if kind == "paths":
-                leads = [line.partition(END_OF_LEAD) for line in marked]
-                parts[-1]["leads"] = [lead if found else "" for lead, found, _ in leads]
+    lines = [line.strip() for line in block.splitlines()]
+    for mark, run in groupby(lines, lambda line: line[:2] if line[:2] in _MARKS else ""):
+        kind = _MARKS.get(mark, "paragraph")
+        marked = [one_line(line[len(mark) :]) for line in run]
+        # An empty field takes its line with it, or its paragraph, where a sentence may run on.
+        whole = [line for line in marked if GAP not in line]
+        if not (marked := whole if mark or whole == marked else []):
+            continue
+        parts.append({"kind": kind, "lines": [line.replace(END_OF_LEAD, "") for line in marked]})
+        if kind == "paths":
+            leads = [line.partition(END_OF_LEAD) for line in marked]
+            parts[-1]["leads"] = [lead if found else "" for lead, found, _ in leads]
     return parts

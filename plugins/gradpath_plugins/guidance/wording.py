@@ -31,16 +31,18 @@ def column_behind(run: gradpath.Run, name: str) -> Any:
     return run.students.columns.get(name) or (run.finalists or run).students.columns[name]
 
 
-def step_words(run: gradpath.Run, step: Step) -> dict[str, Any]:
-    """A step as values for the macros of findings/_step.txt."""
-    students, column = run.students, column_behind(run, step["column"])
-    kinds = {students.outcome_kinds.get(name) for name in students.hoped_for}
-    outcome, hope = step["toward"], None
+def step_words(
+    run: gradpath.Run, name: str, toward: str | None, target: str | float | None
+) -> dict[str, Any]:
+    """A step in the column `name`, as values for the macros of findings/_step.txt."""
+    students, column = run.students, column_behind(run, name)
+    kinds = set(map(students.outcome_kinds.get, students.hoped_for))
+    outcome, hope = toward, None
     if outcome is None and None not in kinds:
         hope = "work or study" if "study" in kinds else "work"
     elif outcome is None and len(students.hoped_for) == 1:
         outcome = students.hoped_for[0]  # Naming one of several could name the lesser.
-    sort, target = sort_of(column.label or ""), step["target"]
+    sort = sort_of(column.label or "")
     is_first_of_a_count = sort is not None and target == 1 and column.improve == "higher"
     return {
         "who": who_left(students),

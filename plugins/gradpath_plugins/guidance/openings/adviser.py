@@ -4,12 +4,12 @@ import datetime
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import gradpath
 from gradpath.helpers import plain_words
 from gradpath_plugins.guidance.activities import sort_of, speaks_of_study
-from gradpath_plugins.guidance.openings.aims import Aims
+from gradpath_plugins.guidance.openings.aims import Aim, Aims
 from gradpath_plugins.guidance.paths.lines import holds
 from gradpath_plugins.guidance.steps.artifacts import PROSPECTS, Step
 from gradpath_plugins.guidance.wording import step_reason, step_words
@@ -19,13 +19,23 @@ _TIME_TO_APPLY = datetime.timedelta(days=7)
 _FOR_STEPS = (51, 41)
 """The priorities of openings that serve a step. Each is just above the step's, to replace it."""
 _FOR_PATHS = (45, 30, 29)
+_PROGRAMME, _ALL_COMERS = ("programme", ""), ("all comers", "")
+
+
+class _Suit(NamedTuple):
+    """How an opening suits the students of one programme who have the same aims."""
+
+    is_for_nobody_in_particular: bool
+    rank: tuple[int, ...]
+    slot: tuple[str, str] | None
+    """What it would be named for. A letter has one for each path, the programme and all comers."""
+    reason: str
 
 
 class OpportunitiesAdviser:
     """The adviser that matches openings to each student's steps, goal and paths."""
 
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
-        today = gradpath.today()
         still_open = [opening for opening in run.opportunities if opening.is_open]
         if run.opportunities and not still_open:
             run.notices.append("Every opening in [opportunities] has closed.")
@@ -33,7 +43,7 @@ class OpportunitiesAdviser:
             still_open = [opening for opening in still_open if not _is_for_leavers(opening)]
         senior = set(filter(_needs_experience, still_open))
         places = run.students.roster.loc[run.students.current].astype("str").fillna("")
-        places["year"], matcher = run.school_years, _Matcher(run, today)
+        places["year"], aims = run.school_years, Aims(run)
         for (group, year, cohort), alike in places.groupby(["group", "year", "cohort"]):
             open_to_them = [
                 opening
@@ -42,87 +52,110 @@ class OpportunitiesAdviser:
                 # Postgraduates often have experience, if the employer asks for their programme.
                 if opening not in senior or (year == "postgraduate" and opening.groups)
             ]
-            for student in alike.index if open_to_them else ():
-                yield from matcher.findings(student, open_to_them)
+            matcher = _Matcher(run, aims, open_to_them)
+            for student in alike.index.tolist() if open_to_them else ():
+                yield from matcher.findings(student)
 
 
 class _Matcher:
-    def __init__(self, run: gradpath.Run, today: datetime.date) -> None:
-        self.run, self.today = run, today
-        self.prospects, self.aims = run.get(PROSPECTS) or {}, Aims(run)
+    """The chooser among the openings that some students can all take.
 
-    def findings(
-        self, student: str, openings: list[gradpath.Opportunity]
-    ) -> Iterator[gradpath.Finding]:
-        aims = self.aims.of(student)
-        fits = {opening: self.aims.fit(opening, aims) for opening in openings}
-        earlier = self.run.earlier.get(student, ())
+    An opening is known by its place in `openings`. What students have in common is worked out once.
+    """
+
+    def __init__(self, run: gradpath.Run, aims: Aims, openings: list[gradpath.Opportunity]) -> None:
+        self.run, self.aims, self.openings = run, aims, openings
+        self.prospects, soon = run.get(PROSPECTS) or {}, gradpath.today() + _TIME_TO_APPLY
+        self._keys = [opening.key for opening in openings]
+        self._is_too_soon = [o.closes is not None and o.closes < soon for o in openings]
+        self._lot_words = [f"{o.title}\n{o.organization}\n{o.link}" for o in openings]
+        self._suits, self._serving = cache(self._suits_anew), cache(self._serving_anew)
+        self._values = cache(self._values_anew)
+
+    def findings(self, student: str) -> Iterator[gradpath.Finding]:
+        aims, earlier = tuple(self.aims.of(student)), self.run.earlier.get(student, ())
+        suits = self._suits(aims, self.aims.programmes[student])
         told = {said.get("opening") for letter in earlier for said in letter.findings}
         passed_over = earlier[-1].openings - told if earlier else frozenset()
 
-        def merit(opening: gradpath.Opportunity) -> tuple[Any, ...]:
-            is_too_soon = (
-                opening.closes is not None and opening.closes < self.today + _TIME_TO_APPLY
-            )
-            # Equals are shared out by lot, so that the same few do not go to everyone.
-            spread = lot(student, opening.title, opening.organization, opening.link)
+        def merit(place: int) -> tuple[Any, ...]:
+            suit, key = suits[place], self._keys[place]
             return (
-                fits[opening] is None and opening.groups is None,
+                suit.is_for_nobody_in_particular,
                 # The new come first. Then the last letter's stand, and are not said again.
-                opening.key in passed_over,
-                opening.key in told,
-                is_too_soon and opening.key not in told,
-                fits[opening] != 0,
-                opening.groups is None,
-                len(aims) if fits[opening] is None else fits[opening],
-                _sort(opening) != "work",
-                not any(holds(opening.title, aim.title) for aim in aims),
-                spread,
+                key in passed_over,
+                key in told,
+                self._is_too_soon[place] and key not in told,
+                suit.rank,
+                # Equals are shared out by lot, so that the same few do not go to everyone.
+                lot(student, self._lot_words[place]),
             )
 
-        waiting = sorted(fits, key=merit)
         steps = self.prospects[student]["steps"] if student in self.prospects else []
-        for priority, step in zip(_FOR_STEPS, steps, strict=False):
-            words = step_words(self.run, step)
-            if opening := next(
-                (candidate for candidate in waiting if _serves(candidate, words)), None
-            ):
-                waiting.remove(opening)
-                yield _finding(
-                    student,
-                    opening,
-                    f"step: {step['column']}",
-                    priority,
-                    f"It is a way to take this step. {step_reason(self.run, step)}",
-                    # Its reason is given once.
-                    None
-                    if any(letter.on(f"step: {step['column']}") for letter in earlier)
-                    else words,
-                    step,
-                )
-        # One opening for each path, one for the programme, and an event for all comers.
-        chosen: dict[Any, gradpath.Opportunity] = {}
-        for opening in waiting:
-            if fits[opening] is not None:
-                chosen.setdefault(aims[fits[opening] or 0].title.casefold(), opening)
-            elif opening.groups is not None and not speaks_of_study(opening.title):
-                if not self.aims.is_another_speciality(opening, student):
-                    chosen.setdefault("", opening)
-            elif _sort(opening) in ("event", "mentor", "course") and not speaks_of_study(
-                opening.title
-            ):
-                chosen.setdefault(None, opening)
-        for priority, opening in zip(_FOR_PATHS, chosen.values(), strict=False):
-            place = fits[opening]
-            reason = (
-                "It is open to this student."
-                if place is None
-                else f"It fits the path {aims[place].title!r}."
-            )
-            yield _finding(
-                student, opening, f"opportunity: {priority}", priority, reason,
-                is_for_programme=place is None and opening.groups is not None,
-            )  # fmt: skip
+        steps = steps[: len(_FOR_STEPS)]
+        served = [self._serving(step["column"], step["toward"], step["target"]) for step in steps]
+        useful = {place for place, suit in enumerate(suits) if suit.slot is not None}
+        waiting = sorted(useful.union(*(places for _, places in served)), key=merit)
+        for priority, step, (words, places) in zip(_FOR_STEPS, steps, served, strict=False):
+            if (place := next(filter(places.__contains__, waiting), None)) is not None:
+                waiting.remove(place)
+                topic, values = f"step: {step['column']}", self._values(place, False)
+                if not any(letter.on(topic) for letter in earlier):  # Its reason is given once.
+                    values = values | {"step": words}
+                reason = f"It is a way to take this step. {step_reason(self.run, step)}"
+                yield _finding(student, self.openings[place], topic, priority, reason, values, step)
+        chosen: dict[tuple[str, str], int] = {}
+        for place in waiting:
+            if (slot := suits[place].slot) is not None:
+                chosen.setdefault(slot, place)
+        for priority, (slot, place) in zip(_FOR_PATHS, chosen.items(), strict=False):
+            values, topic = self._values(place, slot == _PROGRAMME), f"opportunity: {priority}"
+            reason = suits[place].reason
+            yield _finding(student, self.openings[place], topic, priority, reason, values)
+
+    def _suits_anew(self, aims: tuple[Aim, ...], programme: str) -> list[_Suit]:
+        return [self._suit(opening, aims, programme) for opening in self.openings]
+
+    def _suit(self, opening: gradpath.Opportunity, aims: tuple[Aim, ...], programme: str) -> _Suit:
+        fit, is_open_to_all = self.aims.fit(opening, aims), opening.groups is None
+        slot, reason = None, "It is open to this student."
+        if fit is not None:
+            slot = "path", aims[fit].title.casefold()
+            reason = f"It fits the path {aims[fit].title!r}."
+        elif not speaks_of_study(opening.title):
+            if is_open_to_all:
+                slot = _ALL_COMERS if _sort(opening) in ("event", "mentor", "course") else None
+            elif not self.aims.is_another_speciality(opening.title, programme):
+                slot = _PROGRAMME
+        rank = (
+            fit != 0,
+            is_open_to_all,
+            len(aims) if fit is None else fit,
+            _sort(opening) != "work",
+            not any(holds(opening.title, aim.title) for aim in aims),
+        )
+        return _Suit(fit is None and is_open_to_all, rank, slot, reason)
+
+    def _serving_anew(
+        self, column: str, toward: str | None, target: str | float | None
+    ) -> tuple[dict[str, Any], set[int]]:
+        """A step's words, and the openings that are a way to take it."""
+        words = step_words(self.run, column, toward, target)
+        return words, {place for place, one in enumerate(self.openings) if _serves(one, words)}
+
+    def _values_anew(self, place: int, is_for_programme: bool) -> dict[str, Any]:
+        opening = self.openings[place]
+        endings = gradpath.lexicon().words("openings.names_itself").as_typed
+        return {
+            "title": opening.title,
+            "organization": opening.organization,
+            "link": opening.link,
+            "sort": _sort(opening),
+            "names_itself": bool(re.search(f"(?i){endings}$", opening.title)),
+            "closes": opening.closes and opening.closes.isoformat(),
+            "step": None,
+            "is_for_programme": is_for_programme,
+        }
 
 
 def _sort(opening: gradpath.Opportunity) -> str | None:
@@ -162,33 +195,22 @@ def _finding(
     topic: str,
     priority: int,
     reason: str,
-    step: dict[str, Any] | None = None,
+    values: dict[str, Any],
     taking: Step | None = None,
-    is_for_programme: bool = False,
 ) -> gradpath.Finding:
-    closes = opening.closes and opening.closes.isoformat()
-    values = {"title": opening.title, "organization": opening.organization, "link": opening.link}
-    endings = gradpath.lexicon().words("openings.names_itself").as_typed
-    names_itself = re.search(f"(?i){endings}$", opening.title)
-    more = {
-        "sort": _sort(opening),
-        "names_itself": bool(names_itself),
-        "closes": closes,
-        "step": step,
-        "is_for_programme": is_for_programme,
-    }
+    evidence = {key: values[key] for key in ("title", "organization", "link")}
     return gradpath.Finding(
         student,
         topic,
         "findings/opportunity.txt",
-        values | more,
+        values,
         priority=priority,
         optional=True,
         expires=opening.closes,
         opportunity=opening,
         group_size=taking["graduates"] if taking else None,
         reason=reason,
-        evidence=values | {"kind": opening.kind, "closes": closes, **(taking or {})},
+        evidence=evidence | {"kind": opening.kind, "closes": values["closes"], **(taking or {})},
     )
 
 

@@ -1,6 +1,7 @@
 """What a student aims at, and which openings lead there."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -28,14 +29,14 @@ class Aims:
     def __init__(self, run: gradpath.Run) -> None:
         self.graduates, self.goals = graduates_of(run), goals_of(run)
         self.pools, self.routes = run.get(POOLS) or {}, run.get(ROUTES) or {}
-        self._programmes = self.graduates.programmes.to_dict()
-        self._all_programmes = set(self._programmes.values())
-        self._is_anothers = cache(self._is_anothers_anew)
+        self.programmes = self.graduates.programmes.to_dict()
+        self._all_programmes = set(self.programmes.values())
+        self.is_another_speciality = cache(self._is_another_speciality)
         self._leads_to, self._words_of = cache(self._leads_to_anew), cache(self._words_anew)
 
     def of(self, student: str) -> list[Aim]:
         """A student's goal, in their own words, and then their paths."""
-        programme, goal = self._programmes[student], self.goals.get(student)
+        programme, goal = self.programmes[student], self.goals.get(student)
         aims = [Aim(goal, None, programme)] if goal else []
         for pick in self.routes[student]["picks"] if student in self.routes else ():
             path = self.pools[pick["pool"]]["paths"].get(pick["title"])
@@ -43,16 +44,13 @@ class Aims:
                 aims.append(Aim(pick["title"], path["line"] if path else pick["title"], programme))
         return aims
 
-    def fit(self, opening: gradpath.Opportunity, aims: list[Aim]) -> int | None:
+    def fit(self, opening: gradpath.Opportunity, aims: Sequence[Aim]) -> int | None:
         """The position among `aims` of the first that an opening leads to, or None."""
         fitting = (self._leads_to(opening.title, opening.kind, aim) for aim in aims)
         return next((place for place, fits in enumerate(fitting) if fits), None)
 
-    def is_another_speciality(self, opening: gradpath.Opportunity, student: str) -> bool:
-        """Whether an opening in a wide line is named for another programme than the student's."""
-        return self._is_anothers(opening.title, self._programmes[student])
-
-    def _is_anothers_anew(self, title: str, programme: str) -> bool:
+    def _is_another_speciality(self, title: str, programme: str) -> bool:
+        """Whether an opening in a wide line is named for another programme than this one."""
         line = self.graduates.lines.of(title)
         if not line or not is_broad(line):
             return False

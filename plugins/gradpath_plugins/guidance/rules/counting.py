@@ -1,6 +1,8 @@
 """Counting the graduates whom a rule covers."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import and_
 
 import numpy as np
 import pandas as pd
@@ -22,21 +24,29 @@ class Tally:
         self.inputs, self.size = inputs.loc[outcome.index], len(outcome)
         self.everyone = _as_set(outcome.notna())
         self.with_outcome = {name: _as_set(outcome == name) for name in outcome.unique()}
-        self._meeting: dict[gradpath.Condition, int] = {}
-        self._counted: dict[tuple[frozenset[gradpath.Condition], str], tuple[int, int]] = {}
+        self._numbers: dict[gradpath.Condition, int] = {}
+        self._meeting: list[int] = []
+        self._counted: dict[tuple[frozenset[int], str], tuple[int, int]] = {}
+
+    def numbers(self, conditions: Iterable[gradpath.Condition]) -> list[int]:
+        """A number for each condition, which is quicker to look up than the condition itself."""
+        numbers = []
+        for condition in conditions:
+            numbers.append(self._numbers.setdefault(condition, len(self._meeting)))
+            if numbers[-1] == len(self._meeting):
+                self._meeting.append(_as_set(condition.holds(self.inputs)))
+        return numbers
 
     def covered(self, conditions: Iterable[gradpath.Condition]) -> int:
-        covered = self.everyone
-        for condition in conditions:
-            if condition not in self._meeting:
-                self._meeting[condition] = _as_set(condition.holds(self.inputs))
-            covered &= self._meeting[condition]
-        return covered
+        return self._covered(self.numbers(conditions))
 
     def count(self, conditions: Iterable[gradpath.Condition], outcome: str) -> tuple[int, int]:
         """How many graduates meet the conditions and had the outcome, and how many meet them."""
-        if (key := (frozenset(conditions), outcome)) not in self._counted:
-            covered = self.covered(key[0])
+        return self.count_by_number(self.numbers(conditions), outcome)
+
+    def count_by_number(self, numbers: Iterable[int], outcome: str) -> tuple[int, int]:
+        if (key := (frozenset(numbers), outcome)) not in self._counted:
+            covered = self._covered(key[0])
             right = covered & self.with_outcome.get(outcome, 0)
             self._counted[key] = right.bit_count(), covered.bit_count()
         return self._counted[key]
@@ -50,3 +60,6 @@ class Tally:
             name: (covered & having).bit_count() for name, having in self.with_outcome.items()
         }
         return counts.pop(outcome) > max(counts.values(), default=0)
+
+    def _covered(self, numbers: Iterable[int]) -> int:
+        return reduce(and_, map(self._meeting.__getitem__, numbers), self.everyone)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,9 @@ class Rounder:
         numbers = inputs.select_dtypes("number")
         self.sorted = {name: np.sort(column.dropna()) for name, column in numbers.items()}
         self.whole = {name: (values % 1 == 0).all() for name, values in self.sorted.items()}
+        self.rounded = cache(self._rounded)
 
-    def rounded(self, condition: gradpath.Condition) -> gradpath.Condition:
+    def _rounded(self, condition: gradpath.Condition) -> gradpath.Condition:
         """A condition with the roundest threshold that moves only a few graduates across it."""
         if isinstance(condition.value, tuple):
             return condition
@@ -49,14 +51,14 @@ class Rounder:
 def pruned(conditions: Conditions, outcome: str, tally: Tally) -> Conditions:
     """Drop conditions while the rule's pessimistic confidence holds, or it is too long to read."""
 
-    def merit(subset: Conditions) -> float:
-        return wilson(*tally.count(subset, outcome))[0]
+    def merit(subset: list[int]) -> float:
+        return wilson(*tally.count_by_number(subset, outcome))[0]
 
-    while len(conditions) > 1:
-        shorter = max(
-            (conditions[:i] + conditions[i + 1 :] for i in range(len(conditions))), key=merit
-        )
-        if merit(shorter) < merit(conditions) - 0.005 and len(conditions) <= MOST_CONDITIONS:
+    kept, numbers = list(conditions), tally.numbers(conditions)
+    while len(kept) > 1:
+        merits = [merit(numbers[:i] + numbers[i + 1 :]) for i in range(len(kept))]
+        if max(merits) < merit(numbers) - 0.005 and len(kept) <= MOST_CONDITIONS:
             break
-        conditions = shorter
-    return conditions
+        idle = merits.index(max(merits))
+        del kept[idle], numbers[idle]
+    return tuple(kept)

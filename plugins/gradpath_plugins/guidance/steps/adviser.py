@@ -1,6 +1,7 @@
 """The adviser that suggests steps, and acknowledges those that a student has taken."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import gradpath
@@ -18,18 +19,20 @@ class StepsAdviser:
 
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
         yield from _acknowledgements(run)
+
+        @cache  # Shared values are worded and checked once.
+        def values(is_brief: bool, *step: Any) -> dict[str, Any]:
+            return {"step": step_words(run, *step), "is_brief": is_brief}
+
         for student, prospects in run.read(PROSPECTS).items():
             first: Any = next(iter(prospects["steps"]), None)
             for priority, step in zip(_PRIORITIES, prospects["steps"], strict=False):
+                is_brief = step is not first and None not in (first["target"], step["target"])
                 yield gradpath.Finding(
                     student,
                     f"step: {step['column']}",
                     "findings/step.txt",
-                    {
-                        "step": step_words(run, step),
-                        "is_brief": step is not first
-                        and None not in (first["target"], step["target"]),
-                    },
+                    values(is_brief, step["column"], step["toward"], step["target"]),
                     priority=priority,
                     optional=True,
                     news=(),

@@ -17,9 +17,7 @@ class ReasonsAnalysis:
     """The analysis that finds each student's strengths, up to two of each kind."""
 
     def learn(self, run: gradpath.Run) -> dict[gradpath.Artifact[Any], Any]:
-        strengths = {
-            id: Strengths(subjects=[], ahead=[], activities=[]) for id in run.comparable
-        }
+        strengths = {id: Strengths(subjects=[], ahead=[], activities=[]) for id in run.comparable}
         ranked: dict[str, list[tuple[float, gradpath.Condition]]] = {id: [] for id in strengths}
         for name in creditable_columns(run):
             for student, merit, condition in _strong_in(run, name):
