@@ -17,7 +17,7 @@ from gradpath.cli.plugin_list import register
 from gradpath.errors import GradpathError
 from gradpath.packs import use_packs
 from gradpath.plugins import Plugins
-from gradpath.progress import stop_progress
+from gradpath.progress import doing
 
 USER_ERROR = 2
 
@@ -53,13 +53,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     study = _study_in(arguments)
     before = COMMANDS_STUDY.set(study)
     try:
-        build_app(study.parent if study.is_file() else None)(arguments, prog_name="gradpath")
+        with doing(""):
+            build_app(study.parent if study.is_file() else None)(arguments, prog_name="gradpath")
     except GradpathError as error:
-        stop_progress()
         note(f"Error: {error}")
         raise SystemExit(USER_ERROR) from None
     except OSError as error:
-        stop_progress()
         if error.filename is not None:
             note(f"Error: {error.filename}: {error.strerror}. Check the path.")
         elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

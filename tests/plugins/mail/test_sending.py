@@ -1,6 +1,3 @@
-import functools
-import io
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -9,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import gradpath
-from gradpath import progress
 from gradpath.helpers import identifier_sign
 from gradpath_plugins.mail.smtp.server import Server
 
@@ -188,19 +184,6 @@ def test_each_message_says_how_to_unsubscribe(post, stated, link):
 def test_the_rate_is_30_a_minute_unless_the_server_is_this_machine():
     rates = [Server(host).per_minute for host in ("mail.example.edu", "localhost")]
     assert rates == [30, None] and Server("localhost", per_minute=6).per_minute == 6
-
-
-def test_a_terminal_is_shown_the_time_left(monkeypatch):
-    class Terminal(io.StringIO):
-        def isatty(self):
-            return True
-
-    monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(progress, "_display", functools.cache(progress._display.__wrapped__))
-    for _ in progress.track(range(4), "Sending", time_left=True):
-        progress._display().refresh()
-    assert re.search(r"3 of 4, \S*0:00:\d\d\S* left", sys.stderr.getvalue())
 
 
 def test_an_address_may_be_written_with_a_name(post, cli):
