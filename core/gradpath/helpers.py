@@ -15,7 +15,7 @@ from gradpath.data.meanings.sensitive import sensitive_topic
 from gradpath.data.meanings.terms import terms_in_order
 from gradpath.data.opportunities import opportunity_columns
 from gradpath.data.reading.accounts import Account
-from gradpath.data.reading.cells import cell_text
+from gradpath.data.reading.cells import cell_text, is_among
 from gradpath.data.reading.loader import inspect_table
 from gradpath.data.reading.numbers import likely_missing_codes, read_numbers
 from gradpath.data.reading.recode_files import (
@@ -36,7 +36,7 @@ from gradpath.letters.own_records import RECORD
 from gradpath.letters.promises import singles_out
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
 from gradpath.pipeline import check_letters
-from gradpath.progress import track
+from gradpath.progress import begin_phase, doing, track
 from gradpath.registry import KINDS
 from gradpath.text import find_spelling, fold, match, one_line, plain_words, split_address, suggest
 
@@ -55,11 +55,13 @@ __all__ = [
     "Quoting",
     "TypedValues",
     "as_expression",
+    "begin_phase",
     "can_write_in",
     "cell_text",
     "check_letters",
     "configure",
     "detail_topic",
+    "doing",
     "find_spelling",
     "fold",
     "gathering_mistakes",
@@ -69,6 +71,7 @@ __all__ = [
     "identifier_sign",
     "inspect_table",
     "is_about_contact",
+    "is_among",
     "is_bare_code",
     "is_no_answer",
     "leak_sign",

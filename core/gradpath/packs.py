@@ -13,7 +13,6 @@ from gradpath.errors import GradpathError
 from gradpath.language_codes import language_code, lineage
 from gradpath.plugins import Plugins
 from gradpath.registry import WORDS
-from gradpath.text import plain_words
 from gradpath.word_checks import check_words
 from gradpath.word_lists import WordList
 
@@ -80,9 +79,8 @@ class Lexicon:
 
     def first_in(self, key: str, text: str) -> str | None:
         """The name of the first word list in the table `key` that has a phrase in the text."""
-        plain = plain_words(text)
         return next(
-            (name for name, words in self.table(key).items() if words.regex.search(plain)), None
+            (name for name, words in self.table(key).items() if words.occurs_in(text)), None
         )
 
     def _words(self, *keys: str) -> WordList:

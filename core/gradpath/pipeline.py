@@ -48,7 +48,7 @@ def _collecting_seldom() -> Iterator[None]:
 
 @_collecting_seldom()
 def run(
-    study: Study | str | Path = "study.toml",
+    study: Dataset | Study | str | Path = "study.toml",
     db: str | Path | None = None,
     classifier: Any = None,
     rehearse: bool = False,
@@ -62,20 +62,22 @@ def run(
     `classifier` is a plugin's name, or a scikit-learn classifier. `carry_over` accepts that many
     students' ids have changed since the last run. `show_remark` is told what was guessed in reading
     the files, which may quote names and so is never stored. `again` writes everyone a whole letter,
-    whatever earlier mailings told them. `fresh` reuses nothing that the last run learnt.
+    whatever earlier mailings told them. `fresh` reuses nothing that the last run learnt. A
+    `study` that `load_dataset` has read, with the same `db` and `rehearse`, is not read again.
 
         stored = gradpath.run("study.toml", classifier="logistic")
         print(stored.letters()[0].text)
     """
     begin_phase("reading")
     with gathering_mistakes():
+        read, study = (study, study.study) if isinstance(study, Dataset) else (None, study)
         study = study if isinstance(study, Study) else load_study(study)
         classifier = study.settings.model.classifier if classifier is None else classifier
         store = Store(Path(db) if db else default_database(study.path))
         store = store if db or study.has_file else Store.temporary()
         store.check_writable()
         # The tables have done their work, and card logs are large.
-        dataset = replace(load_dataset(study, rehearse, db=store.path), tables={})
+        dataset = replace(read or load_dataset(study, rehearse, db=store.path), tables={})
         ledger = Ledger(store, study.path.name)
         dataset = ledger.with_goals(dataset)
         correspondence = check_letters(dataset, classifier)

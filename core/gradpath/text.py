@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gradpath.errors import GradpathError
 
@@ -11,6 +12,10 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _NAMED_ADDRESS = re.compile(r'(?:"([^"]*)"|([^<>@]*)|[^<>\s,;]+)\s*<\s*([^<>\s]+@[^<>\s]+)\s*>')
+_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[A-Za-z]{3})|(?<=[A-Za-z]{3})(?=\d)")
+_ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'’]")
+_NO_WORD = re.compile(r"[\W_]+")
+_SPACE_IN_CHINESE = "(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])"
 _LISTED = 12
 
 
@@ -99,13 +104,14 @@ def match(name: str, known: Iterable[str], what: str, where: str) -> str:
     return found
 
 
+@lru_cache(2**14)  # A text is looked up in one word list after another.
 def plain_words(text: str) -> str:
     """A header or an answer as lower-case words, with no accents or punctuation.
 
     >>> plain_words("collegeGPA"), plain_words("Année_d'étude")
     ('college gpa', 'annee detude')
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[A-Za-z]{3})|(?<=[A-Za-z]{3})(?=\d)", " ", text)
-    letters = re.sub("[\u0300-\u036f]|['’]", "", unicodedata.normalize("NFKD", fold(spaced)))
-    words = re.sub(r"[\W_]+", " ", unicodedata.normalize("NFC", letters)).strip()
-    return re.sub("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])", "", words)
+    spaced = unicodedata.normalize("NFKD", fold(_RUN_TOGETHER.sub(" ", text)))
+    letters = unicodedata.normalize("NFC", _ACCENT_OR_APOSTROPHE.sub("", spaced))
+    words = _NO_WORD.sub(" ", letters).strip()
+    return words if words.isascii() else re.sub(_SPACE_IN_CHINESE, "", words)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,6 @@ from gradpath.text import plain_words
 # Chinese has no spaces, so a word can begin anywhere but between two letters of an alphabet.
 # The ranges are short because `re` visits each character of a range as it compiles.
 _LETTER = r"[a-z\u00df-\u0dff\u10a0-\u10ff]"
-_EDGE = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"
 _NOTHING = r"[^\s\S]"
 _OPENS_GROUP = re.compile(r"\\.|\[(?:\\.|[^\]])*\]|(\((?!\?)|\(\?P<\w+>)")
 
@@ -33,26 +33,34 @@ class WordList:
 
     def matches(self, text: str) -> bool:
         """Whether the whole text is one of the phrases."""
-        return self.regex.fullmatch(plain_words(text)) is not None
+        plain = plain_words(text)
+        return self.regex_for(plain).fullmatch(plain) is not None
 
     def occurs_in(self, text: str) -> bool:
         """Whether one of the phrases stands in the text, as whole words."""
-        return self.regex.search(plain_words(text)) is not None
+        plain = plain_words(text)
+        return self.regex_for(plain).search(plain) is not None
 
     def removed_from(self, text: str) -> str:
         """The plain words that are left of a text without the phrases."""
-        return " ".join(self.regex.sub(" ", plain_words(text)).split())
+        plain = plain_words(text)
+        return " ".join(self.regex_for(plain).sub(" ", plain).split())
+
+    def regex_for(self, plain: str) -> re.Pattern[str]:
+        """`regex`, or for ASCII text a pattern that finds the same and compiles far sooner."""
+        return self._ascii_regex if plain.isascii() else self.regex
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         """A pattern for any of the phrases as whole words, in text that is plain words already."""
-        patterns = [
-            _without_accents(_pattern(entry))
-            if is_pattern(entry)
-            else re.escape(plain_words(entry))
-            for entry in self.entries
+        return _as_whole_words(self.entries, _LETTER)
+
+    @cached_property
+    def _ascii_regex(self) -> re.Pattern[str]:
+        entries = [
+            entry for entry in self.entries if is_pattern(entry) or plain_words(entry).isascii()
         ]
-        return re.compile(f"{_EDGE}{_any_of(patterns)}{_EDGE}")
+        return _as_whole_words(entries, "[a-z]")
 
     @cached_property
     def as_typed(self) -> str:
@@ -63,6 +71,15 @@ class WordList:
 def is_pattern(entry: str) -> bool:
     """Whether an entry of a list is a regular expression, and not a phrase."""
     return len(entry) > 2 and entry[0] == entry[-1] == "/"
+
+
+def _as_whole_words(entries: Iterable[str], letter: str) -> re.Pattern[str]:
+    patterns = [
+        _without_accents(_pattern(entry)) if is_pattern(entry) else re.escape(plain_words(entry))
+        for entry in entries
+    ]
+    edge = f"(?:(?<!{letter})|(?!{letter}))"
+    return re.compile(f"{edge}{_any_of(patterns)}{edge}")
 
 
 def _pattern(entry: str) -> str:

@@ -30,6 +30,7 @@ from gradpath.data.timeline import Timeline
 from gradpath.errors import GradpathError
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
 from gradpath.plugins import Plugins
+from gradpath.progress import doing
 from gradpath.text import find_spelling, match
 
 
@@ -117,6 +118,7 @@ class Dataset:
 
 
 @gathering_mistakes()
+@doing("Reading your files")
 def read_dataset(
     study: Study,
     plugins: Plugins,

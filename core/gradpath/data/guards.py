@@ -1,22 +1,25 @@
-"""Checks on each input: that it does not leak the outcome, and means the same for everyone."""
+"""Checks on each input: that it does not leak the outcome, and means the same for everyone.
+
+Each check rules out what it can by counting. SciPy and scikit-learn take longer to import than most
+studies take to read, so they are asked only about a column that stays suspect.
+"""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, bdtrc
-from scipy.stats import chi2_contingency, ks_2samp
+import scipy
 
 from gradpath.data.meanings.answers import is_no_answer, says_no, says_yes
 from gradpath.data.students import Students
+from gradpath.data.telling_alone import outcome_told_by
 
 _SAMPLE = 5_000
-_LEAST_CLASS = 10
-_GIVES_AWAY = 0.97
 _ALMOST_NONE = 0.05
 _BY_CHANCE = 1e-4
 _NEARLY_ALL = 0.9
+_FAR_APART = 0.65
 
 
 def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> Students:
@@ -25,17 +28,13 @@ def leave_out_unfit(students: Students, current: pd.Index, keep: list[str]) -> S
     # A few wholly empty records say nothing about which columns current students have.
     recorded = current[students.inputs.loc[current].notna().any(axis=1)]
     current = recorded if len(current) - len(recorded) < 5 else current
+    theirs = students.inputs.loc[current]
     for name in students.with_role("input"):
-        values = students.inputs[name]
-        past = students.past[name]
-        reason = _unusable(past, columns[name].kind) or _lacking(past, values[current])
-        if (
-            reason is None
-            and name not in keep
-            and (sign := leak_sign(past, outcome, values[current]))
-        ):
+        past, now = students.past[name], theirs[name]
+        reason = _unusable(past, columns[name].kind) or _lacking(past, now)
+        if reason is None and name not in keep and (sign := leak_sign(past, outcome, now)):
             reason = f"it gives the outcome away ({sign})"
-        if reason is None and name not in keep and _filled_in_later(past, outcome, values[current]):
+        if reason is None and name not in keep and _filled_in_later(past, outcome, now):
             reason = (
                 "it seems to be filled in after leaving: it goes with graduates' outcomes, and "
                 "is blank for nearly all current students"
@@ -56,64 +55,49 @@ def leak_sign(values: pd.Series, outcome: pd.Series, now: pd.Series | None = Non
     """
     # Among amounts such as pay, 0 is nothing. Among marks and counts, it is a value.
     nothing = [0] if values.dtype.kind == "f" and values.max() > 100 else []
-    has = values.notna() & ~values.isin(nothing)
-    shares = has.groupby(outcome.array).agg(["mean", "size"])
-    usual = shares["mean"][shares["size"] >= 5].max()
+    has = _has_value(values, nothing)
+    labels, names = outcome.factorize(sort=True)
+    sizes = np.bincount(labels + 1)[1:]
+    shares = np.bincount(labels + 1, has)[1:] / sizes
+    usual = max(shares[sizes >= 5], default=0)
     # What current students have too, such as an elective's mark, was known before the outcome.
-    known_before = now is not None and (now.notna() & ~now.isin(nothing)).mean() > has.mean() / 2
+    known_before = now is not None and _share(_has_value(now, nothing)) > _share(has) / 2
     # A few graduates with a rare outcome and a thin record are no reason to lose a column.
-    common = shares[shares["size"] >= max(5, 0.03 * len(values))]
-    for name, (share, size) in () if known_before else common.iterrows():
+    common = max(5, 0.03 * len(values))
+    for name, share, size in () if known_before else zip(names, shares, sizes, strict=True):
         if (
-            share <= _ALMOST_NONE * usual
-            and bdtr(round(share * size), int(size), usual) < _BY_CHANCE
+            size >= common
+            and share <= _ALMOST_NONE * usual
+            and scipy.special.bdtr(round(share * size), int(size), usual) < _BY_CHANCE
         ):
             return f"it is empty or 0 where the outcome is {name!r}"
     if len(values) > _SAMPLE:
         values = values.sample(_SAMPLE, random_state=0)
-    outcome = outcome[values.index]
-    sizes = outcome.value_counts()
-    if len(outcome) < 4 * _LEAST_CLASS:
-        return None
-    guess = _guess_from_other_half(values, outcome)
-    for name in sizes.index[(sizes >= _LEAST_CLASS) & (len(outcome) - sizes >= _LEAST_CLASS)]:
-        truly, guessed = outcome.to_numpy() == name, guess == name
-        if truly.sum() > len(truly) / 2:  # Judge by the rarer side, which is the harder one.
-            truly, guessed = ~truly, ~guessed
-        if (truly & guessed).sum() >= _GIVES_AWAY * max(truly.sum(), guessed.sum()) - 1:
-            return f"it alone tells whose outcome is {name!r}"
-    return None
+    if not values.index.equals(outcome.index):
+        outcome = outcome[values.index]
+    told = outcome_told_by(values, outcome)
+    return None if told is None else f"it alone tells whose outcome is {told!r}"
 
 
-def _guess_from_other_half(values: pd.Series, outcome: pd.Series) -> np.ndarray:
-    from sklearn.tree import DecisionTreeClassifier
+def _has_value(values: pd.Series, blanks: list[Any]) -> np.ndarray:
+    is_known = pd.notna(values.array)
+    return is_known & ~values.array.isin(blanks) if blanks else is_known
 
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        # Values seen only a few times, such as employers' names, act as one.
-        codes = values.cat.codes.to_numpy() + 2
-        codes = np.where((np.bincount(codes)[codes] <= 5) & (codes > 1), 0, codes)
-        column, leaves = codes.astype(float), None
-    else:
-        column, leaves = values.to_numpy(float), 2 * outcome.nunique()
-    labels, names = outcome.factorize()
-    guess = np.empty_like(labels)
-    first = np.random.default_rng(0).random(len(labels)) < 0.5
-    for half in (first, ~first):
-        tree = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0)
-        guess[~half] = tree.fit(column[half, None], labels[half]).predict(column[~half, None])
-    return np.asarray(names.take(guess))
+
+def _share(rows: np.ndarray) -> float:
+    return float(rows.mean()) if len(rows) else np.nan
 
 
 def _filled_in_later(past: pd.Series, outcome: pd.Series, now: pd.Series) -> bool:
     """Whether a column goes with graduates' outcomes, yet is blank for most current students."""
     blank = _blank_values(past)
-    had, has = (values.notna() & ~values.isin(blank) for values in (past, now))
+    had, has = (_has_value(values, blank) for values in (past, now))
     if now.empty or has.mean() > min(1 - _NEARLY_ALL, had.mean() / 3):
         return False
     # Among a few current students, or where few graduates have it, that could be chance.
-    if bdtr(has.sum(), len(has), had.mean()) > 0.01 or had.all():
+    if scipy.special.bdtr(has.sum(), len(has), had.mean()) > 0.01 or had.all():
         return False
-    return bool(chi2_contingency(pd.crosstab(had, outcome)).pvalue < 0.001)
+    return bool(scipy.stats.chi2_contingency(pd.crosstab(had, outcome.array)).pvalue < 0.001)
 
 
 def _blank_values(values: pd.Series) -> list[Any]:
@@ -153,8 +137,10 @@ def find_drift(students: Students) -> dict[str, str]:
             unseen = now[~now.isin(past.unique())]
             # As many values as graduates had only once are to be expected anew, as in free text.
             expected = min(1.5 * (past.value_counts() == 1).sum() / len(past), 1)
-            is_surprise = bdtrc(len(unseen) - 1, len(now), expected) < _BY_CHANCE
-            if len(unseen) >= max(5, 0.3 * len(now)) and is_surprise:
+            if (
+                len(unseen) >= max(5, 0.3 * len(now))
+                and scipy.special.bdtrc(len(unseen) - 1, len(now), expected) < _BY_CHANCE
+            ):
                 drift[str(name)] = (
                     f"{len(unseen):,} of {len(now):,} current students have a value that no "
                     f"graduate has, such as {unseen.mode()[0]!r}"
@@ -184,5 +170,8 @@ def _other_scale(past: pd.Series, now: pd.Series) -> bool:
     if outside >= max(min(3, len(now)), 0.1 * len(now)):
         return True
     # Marks out of 4 lie inside a range that starts at 0, so the shapes are compared too.
-    test = ks_2samp(past, now, method="asymp")
-    return bool(len(now) >= 10 and test.statistic >= 0.65 and test.pvalue < 1e-6)
+    both = np.concatenate([past, now])
+    below = [np.sort(part).searchsorted(both, "right") / len(part) for part in (past, now)]
+    if len(now) < 10 or np.abs(below[0] - below[1]).max() < _FAR_APART:
+        return False
+    return bool(scipy.stats.ks_2samp(past, now, method="asymp").pvalue < 1e-6)

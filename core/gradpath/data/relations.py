@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy  # It imports `sparse` at first use, and most studies have no relations.
 
 from gradpath.config import configure
 from gradpath.data.study import Study
@@ -25,11 +25,11 @@ class Graph:
 
     `weights` is a symmetric sparse matrix in the roster's order. Its diagonal is dropped.
 
-    >>> Graph(sparse.csr_array([[0, 1], [1, 0]])).weights.nnz
+    >>> Graph(scipy.sparse.csr_array([[0, 1], [1, 0]])).weights.nnz
     2
     """
 
-    weights: sparse.csr_array
+    weights: "scipy.sparse.csr_array"
     set_aside: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """The table's lines that were not used, by reason."""
 
@@ -50,11 +50,13 @@ class Relations:
     def __len__(self) -> int:
         return len(self.graphs)
 
-    def averaging(self, name: str) -> sparse.csr_array:
+    def averaging(self, name: str) -> "scipy.sparse.csr_array":
         """The matrix that takes a weighted mean over each student's neighbours, or gives 0."""
         weights = self.graphs[name].weights
         totals = weights.sum(axis=1)
-        return sparse.csr_array(sparse.diags_array(1 / np.where(totals > 0, totals, 1)) @ weights)
+        return scipy.sparse.csr_array(
+            scipy.sparse.diags_array(1 / np.where(totals > 0, totals, 1)) @ weights
+        )
 
     def summary(self) -> list[dict[str, Any]]:
         return [
@@ -97,15 +99,17 @@ def _built(name: str, study: Study, plugins: Plugins, table: Table, roster: pd.D
     seen = as_one if spec.across_cohorts else roster
     graph: Graph = builder.build(table, seen)
     weights = getattr(graph, "weights", None)
-    if not sparse.issparse(weights) or graph.weights.shape != (len(roster), len(roster)):
+    if not scipy.sparse.issparse(weights) or graph.weights.shape != (len(roster), len(roster)):
         raise GradpathError(
             f"{where}: {spec.builder} must give a sparse Graph of all the students."
         )
     return replace(graph, weights=_within_cohorts(graph.weights, seen["cohort"]))
 
 
-def _within_cohorts(weights: sparse.csr_array, cohorts: pd.Series) -> sparse.csr_array:
-    edges, cohort = sparse.coo_array(weights.maximum(weights.T)), cohorts.cat.codes.to_numpy()
+def _within_cohorts(
+    weights: "scipy.sparse.csr_array", cohorts: pd.Series
+) -> "scipy.sparse.csr_array":
+    edges, cohort = scipy.sparse.coo_array(weights.maximum(weights.T)), cohorts.cat.codes.to_numpy()
     kept = (cohort[edges.row] == cohort[edges.col]) & (edges.row != edges.col) & (edges.data > 0)
     places = edges.row[kept], edges.col[kept]
-    return sparse.csr_array((edges.data[kept].astype(np.float32), places), shape=edges.shape)
+    return scipy.sparse.csr_array((edges.data[kept].astype(np.float32), places), shape=edges.shape)

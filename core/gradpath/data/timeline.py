@@ -68,7 +68,9 @@ class Timeline:
 def _without_unused(values: pd.Series) -> pd.Series:
     """A column less its unused categories, so that rows that were cut leave no trace in it."""
     is_unordered = isinstance(values.dtype, pd.CategoricalDtype) and not values.cat.ordered
-    return values.cat.remove_unused_categories() if is_unordered else values
+    if not is_unordered or values.value_counts().all():
+        return values
+    return values.cat.remove_unused_categories()
 
 
 def _slack(dates: pd.Series, times: np.ndarray, ahead: np.ndarray) -> np.ndarray:

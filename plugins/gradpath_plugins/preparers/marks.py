@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype as is_number
 from pydantic import PositiveInt
 
 import gradpath
 from gradpath.helpers import cell_text, grades_in_order
-from gradpath_plugins.numeric_inputs import is_number
 from gradpath_plugins.preparers.courses import course_titles, is_course_code, without_code
 from gradpath_plugins.preparers.retakes import Retakes, one_mark_each
 
@@ -60,13 +60,11 @@ class Marks:
             # More than a last term's worth means that the courses have changed.
             if later[roster["earlier"].to_numpy()[marks["student"]]].mean() < _MOST_TO_COME:
                 marks = marks[~later]
-        frame = (
-            marks[marks["item"].isin(courses)]
-            .astype({"item": "str"})
-            .pivot(index="student", columns="item", values="mark")
-        )
+        is_main = marks["item"].isin(courses)
+        frame = marks[is_main].pivot(index="student", columns="item", values="mark")
+        frame = frame.set_axis(frame.columns.astype("str"), axis=1).sort_index(axis=1)
         frame = frame.reindex(np.unique(marks["student"])).assign(**{_AVERAGE: _average(marks)})
-        if courses and len(rest := marks[~marks["item"].isin(courses)]):
+        if courses and len(rest := marks[~is_main]):
             frame[_REST] = _average(rest)
         titles = self._titles(table, courses)
         noun = self.noun or ("grade" if grades else "mark")
@@ -116,20 +114,21 @@ class Marks:
         """
         past = marks[roster["earlier"].to_numpy()[marks["student"]] & (marks["item"] != _AVERAGE)]
         groups = pd.Series(roster["group"].cat.codes.to_numpy()[past["student"]], past.index)
-        takers = past.groupby([past["item"].astype("str"), groups]).size().unstack(fill_value=0)
+        takers = past.groupby([past["item"], groups]).size().unstack(fill_value=0)
+        takers = takers.set_axis(takers.index.astype("str")).sort_index()
         sizes = past["student"].groupby(groups).nunique()
         takers = takers[takers.sum(axis=1) >= self.min_students]
-        is_common = takers.sum(axis=1) >= sizes.sum() / 2
-        takers = takers.where(takers >= _LEAST_SHARE_OF_A_GROUP * sizes, 0)
-        chosen: list[str] = []
-        while len(chosen) < min(self.max_courses, len(takers)):
-            had = (takers.loc[chosen] > 0).sum()
-            gains = (takers / (1 + had)).drop(chosen)
-            gains.loc[~is_common, had >= _ENOUGH_FOR_A_GROUP] = 0
-            if not gains.any(axis=None):
+        is_common = takers.sum(axis=1).to_numpy() >= sizes.sum() / 2
+        counts = takers.where(takers >= _LEAST_SHARE_OF_A_GROUP * sizes, 0).to_numpy()
+        chosen: list[int] = []
+        while len(chosen) < min(self.max_courses, len(counts)):
+            had = (counts[chosen] > 0).sum(axis=0)
+            gains = counts / (1 + had) * (is_common[:, None] | (had < _ENOUGH_FOR_A_GROUP))
+            gains[chosen] = 0
+            if not gains.any():
                 break
-            chosen.append(str(gains.sum(axis=1).idxmax()))
-        return sorted(chosen)
+            chosen.append(int(gains.sum(axis=1).argmax()))
+        return sorted(takers.index[chosen])
 
     def _titles(self, table: gradpath.Table, courses: list[str]) -> dict[str, str]:
         if self.by:
@@ -159,7 +158,7 @@ def _as_numbers(rows: pd.DataFrame, place: str) -> tuple[pd.Series, list[str], l
             f"{place}: the order of the grades {known[:5]} is not known. Give their column an "
             "`order`, lowest first, and list what is no grade under `missing`."
         )
-    positions = words.astype("str").map({grade: n for n, grade in enumerate(grades)}).astype(float)
+    positions = words.map({grade: n for n, grade in enumerate(grades)}).astype(float)
     # In a course that is only passed or failed, a fail is no grade either.
     passes, fails = (
         words.isin(list(filter(gradpath.lexicon().words(key).matches, known)))

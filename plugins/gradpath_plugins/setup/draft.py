@@ -32,7 +32,13 @@ _FILE_KEYS = (
 class Draft:
     """A study that is being set up or changed, with its folder of exports if it has one."""
 
-    def __init__(self, path: Path, db: Path | None, exports: Path | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        db: Path | None,
+        exports: Path | None = None,
+        dataset: gradpath.Dataset | None = None,
+    ) -> None:
         self.path, self.db, self.plugins = path, db, gradpath.Plugins(path.parent)
         is_new = exports is not None and not path.exists()
         self._saved = "" if is_new else gradpath.load_study(path).text
@@ -49,7 +55,7 @@ class Draft:
         if self._saved and self._guesses_path.exists():
             self._guessed = self._guesses_path.read_text(encoding="utf-8")
         self._plan: StudyPlan | None = None
-        self._loaded: tuple[str, gradpath.Dataset] | None = None
+        self._loaded = dataset
 
     @cached_property
     def folder(self) -> Folder | None:
@@ -133,9 +139,10 @@ class Draft:
         """The data as the study now has it, without its relations."""
         if self.has_news:
             self.plan()
-        if self._loaded is None or self._loaded[0] != self.study.text:
-            self._loaded = self.study.text, self._load(self.study.text)
-        return self._loaded[1]
+        if self._loaded is None or self._loaded.study.text != self.study.text:
+            self._loaded = None  # A card log is too large to hold twice.
+            self._loaded = self._load(self.study.text)
+        return self._loaded
 
     def why_unreadable(self) -> str | None:
         """What stops the study's data from being read, if anything does."""

@@ -53,7 +53,7 @@ class Folder:
         Lists that gradpath itself wrote are left out.
         """
         exports, unread = [], {}
-        for title, keys in track(list(tables.items()), "Reading the folder"):
+        for title, keys in track(list(tables.items()), "Opening each table"):
             try:
                 export = self.read(keys)
             except gradpath.GradpathError as error:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype as is_number
 
 from gradpath.helpers import (
     grades_in_order,
@@ -13,7 +14,6 @@ from gradpath.helpers import (
     sensitive_topic,
 )
 from gradpath_plugins.languages.header_labels import label_of
-from gradpath_plugins.numeric_inputs import is_number
 from gradpath_plugins.setup.studies import can_still_be_done, levels_in_order, meaning_of
 
 

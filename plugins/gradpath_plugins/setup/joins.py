@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from gradpath import Export, read_header
-from gradpath.helpers import fold, plain_words
+from gradpath.helpers import fold, is_among, plain_words
 from gradpath_plugins.setup.vocabulary import setup_words
 
 _NEARLY_DISTINCT = 0.8
 _SHORTEST_TELLING_NUMBER = 5
+_KEYS: WeakKeyDictionary[Export, tuple[pd.DataFrame, Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -42,15 +44,17 @@ class KeyedTable:
             for name in rows.columns
             if export.typed[name].dtype.kind != "M" and _tells_rows_apart(rows[name])
         }
+        self._known = {key: set(values.tolist()) for key, values in self.keys.items()}
         self.join = cache(self._join)
 
     def _join(self, table: Export) -> Join | None:
         """The pair of columns whose values overlap most surely, whatever their headers."""
         found = []
-        for column in table.text.columns.difference(table.columns_of("M"), sort=False):
-            distinct = as_keys(table.text[column].drop_duplicates())
-            for key, known in self.keys.items():
-                shared = distinct[distinct.isin(known)]
+        for column, (distinct, listed) in _keys_in(table).items() if self.keys else ():
+            for key, known in self._known.items():
+                if known.isdisjoint(listed):
+                    continue
+                shared = distinct[list(map(known.__contains__, listed))]
                 if len(shared) <= min(len(distinct), len(known)) / 2:
                     continue
                 # Marks, counts and a form's row numbers all overlap with ids that count from 1.
@@ -63,13 +67,16 @@ class KeyedTable:
                     is_named |= not read_header(column).whole
                 is_plain = setup_words("reference").matches(plain_words(column).rpartition(" ")[2])
                 if is_telling or is_named or (is_plain and len(shared) > len(known) / 4):
-                    rows = int(table.text[column].isin(table.text[column][shared.index]).sum())
+                    cells = table.text[column]
+                    rows = int(is_among(cells, cells[shared.index]).sum())
                     found.append(((is_telling, rows, of_a_student, is_named), column, key))
         if not found:
             return None
         _, column, key = max(found, key=lambda candidate: candidate[0])
         lines = pd.Series(self.keys[key].index, self.keys[key].array)
-        students = as_keys(table.text[column]).map(lines).dropna().astype(int)
+        cells, distinct = table.text[column], _keys_in(table)[column][0]
+        students = cells.map(distinct.map(lines).set_axis(cells[distinct.index]))
+        students = students.dropna().astype(int)
         here, there = table.text[column][students.index], self.export.text[key][students.to_numpy()]
         lengths = pd.DataFrame({"here": here.str.len().array, "there": there.str.len().array})
         are_digits = here.str.isdigit().to_numpy() & there.str.isdigit().to_numpy()
@@ -77,13 +84,28 @@ class KeyedTable:
         return Join(column, key, students, int(differing.max().max()) if len(differing) else None)
 
 
+def _keys_in(table: Export) -> dict[str, tuple[pd.Series, list[str]]]:
+    """The key of each distinct cell, by line and as a list, in each column that may name students.
+
+    Every table is tried against every other, so these are worked out once.
+    """
+    text, keys = _KEYS.get(table, (None, {}))
+    if text is not table.text:
+        columns = table.text.columns.difference(table.columns_of("M"), sort=False)
+        distinct = {name: as_keys(table.text[name].drop_duplicates()) for name in columns}
+        keys = {name: (values, values.tolist()) for name, values in distinct.items()}
+        _KEYS[table] = table.text, keys
+    return keys
+
+
 def _tells_rows_apart(cells: pd.Series) -> bool:
     """Whether a column holds codes that are nearly all different, as ids are."""
     filled = cells[cells != ""]
+    if len(filled) <= len(cells) / 4 or filled.nunique() < _NEARLY_DISTINCT * len(filled):
+        return False
     are_codes = filled.head(500).str.fullmatch(r"""\S*[\d@]\S*""").mean() > 0.9
     are_amounts = filled.head(500).str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").mean() > 0.5
-    is_distinct = filled.nunique() >= _NEARLY_DISTINCT * len(filled)
-    return bool(len(filled) > len(cells) / 4 and are_codes and is_distinct and not are_amounts)
+    return bool(are_codes and not are_amounts)
 
 
 def as_keys(cells: pd.Series) -> pd.Series:

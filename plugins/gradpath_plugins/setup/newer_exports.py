@@ -7,7 +7,7 @@ from functools import cmp_to_key
 import pandas as pd
 
 from gradpath import Export
-from gradpath.helpers import fold
+from gradpath.helpers import fold, is_among
 from gradpath_plugins.setup.cohorts import has_students
 from gradpath_plugins.setup.exports import Folder
 from gradpath_plugins.setup.joins import KeyedTable
@@ -62,9 +62,9 @@ def replaces(newer: Export, older: Export, roles: Roles) -> bool:
         if keys and (lists_students(older, roles) or lists_students(newer, roles)):
             # Each year's file may number its rows from 1.
             cohort = older.roles.get("cohort", "")
-            if cohort in newer.text and not older.text[cohort].isin(newer.text[cohort]).all():
+            if cohort in newer.text and not is_among(older.text[cohort], newer.text[cohort]).all():
                 return False
-            return is_same_class and all(older.text[k].isin(newer.text[k]).all() for k in keys)
+            return is_same_class and all(is_among(older.text[k], newer.text[k]).all() for k in keys)
     if "outcome" in roles(older) and not KeyedTable(older).keys:
         return False  # These are compared class by class.
     if list(older.text.columns) != list(newer.text.columns):

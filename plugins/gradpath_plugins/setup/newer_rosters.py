@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gradpath import Calendar, Export
-from gradpath.helpers import find_spelling, fold
+from gradpath.helpers import find_spelling, fold, is_among
 from gradpath_plugins.setup.cohorts import cohorts_of, has_students
 from gradpath_plugins.setup.editing import STUDENT_ROLES, listed, titles_in
 from gradpath_plugins.setup.joins import KeyedTable, as_keys
@@ -57,13 +57,16 @@ class Roster:
     def is_in(self, others: list["Roster"]) -> pd.Series:
         """Whether each student is on any of these lists: by id or address, or by name and class."""
         here, there = self.people, pd.concat([other.people for other in others])
-        by_id, by_address = (here[k].isin(there[k]) & (here[k] != "") for k in ("id", "email"))
+        by_id, by_address = (is_among(here[k], there[k]) & (here[k] != "") for k in ("id", "email"))
+
+        def has_same(*keys: str) -> pd.Series:
+            return is_among(_pairs(here, *keys), _pairs(there, *keys))
+
         # An id that another name has in another class was only used again.
-        by_id &= _pairs(here, "id", "name").isin(_pairs(there, "id", "name")) | (
-            _pairs(here, "id", "cohort").isin(_pairs(there, "id", "cohort"))
-            | bool((there["name"] == "").all())
+        by_id &= has_same("id", "name") | (
+            has_same("id", "cohort") | bool((there["name"] == "").all())
         )
-        by_name = _pairs(here, "name", "cohort").isin(_pairs(there, "name", "cohort"))
+        by_name = has_same("name", "cohort")
         by_name &= (here["name"] != "") & ~here["name"].duplicated(keep=False)
         return pd.Series(by_id | by_address | (by_name & (by_name.sum() > len(there) / 2)))
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 import gradpath
 from gradpath import Export
-from gradpath.helpers import fold
+from gradpath.helpers import doing, fold
 from gradpath_plugins.setup import outcome_files, register
 from gradpath_plugins.setup.adviser_contacts import find_contacts
 from gradpath_plugins.setup.cohorts import cohorts_of
@@ -23,6 +23,7 @@ from gradpath_plugins.setup.recognisers.opt_outs import speaks_of_opting_out
 from gradpath_plugins.setup.recognisers.outcome_column import answers_in
 
 
+@doing("Planning the study")
 def plan_study(folder: Folder, study: StudyEditor, plan: StudyPlan) -> StudyPlan:
     """Fill in a plan with what is sure, and with a question on each thing that is not."""
     tables = Tables(folder, study, plan)

@@ -4,7 +4,7 @@ from typing import Any
 
 import gradpath
 from gradpath import Export
-from gradpath.helpers import names_opt_outs
+from gradpath.helpers import begin_phase, names_opt_outs, track
 from gradpath_plugins.setup import shapes
 from gradpath_plugins.setup.cohorts import YEAR, cohorts_of
 from gradpath_plugins.setup.editing import StudyEditor
@@ -36,11 +36,14 @@ class Tables:
         self.replaced_cohorts: dict[str, list[str]] = {}
         """By title, the classes of a file of graduates that a newer file lists again."""
         self._unread: dict[str, str] = {}
+        begin_phase("opening")
         exports = [
             reshaped for export in self._read(folder) if (reshaped := self._in_rows(export, folder))
         ]
-        for export in exports:
+        begin_phase("recognising")
+        for export in track(exports, "Working out what each table holds"):
             self._recognise(export)
+        begin_phase("checking")
         exports = [e for e in exports if len(exports) == 1 or not self._may_list_opt_outs(e)]
         self._settle_lists_of_students(exports)
         self._add_outcomes_in_names(exports)

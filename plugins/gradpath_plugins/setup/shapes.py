@@ -31,8 +31,8 @@ def keys_for_answers(export: Export) -> tuple[dict[str, str], bool]:
             continue
         is_named = "question" in headers[question]
         roles = (gradpath.read_header(text) for text in asked)
-        is_survey = is_named or any("outcome" in header.whole for header in roles)
-        if is_survey and cells.duplicated([ids[0], question]).mean() < 0.1:
+        is_asked_once = cells.duplicated([ids[0], question]).mean() < 0.1
+        if is_asked_once and (is_named or any("outcome" in header.whole for header in roles)):
             others = [
                 n
                 for n in cells.columns

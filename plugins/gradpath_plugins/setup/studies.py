@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from typing import Literal
 
 import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype as is_number
 
 import gradpath
 from gradpath.helpers import grades_in_order, plain_words, says_no, says_yes
-from gradpath_plugins.numeric_inputs import is_number
 
 Meaning = Literal["marks", "activity", "field"]
 
@@ -55,8 +55,6 @@ def can_still_be_done(header: str) -> bool:
 
 def grows_with_time(header: str, values: pd.Series, link: gradpath.Link) -> bool:
     """Whether a column is a tally, such as of credits, in which finalists are plainly behind."""
-    from scipy.stats import mannwhitneyu
-
     finalists, graduates = (
         values[link.cohorts.index[link.cohorts.isin(cohorts)]].dropna()
         for cohorts in (link.studying[:1], link.left)
@@ -65,10 +63,13 @@ def grows_with_time(header: str, values: pd.Series, link: gradpath.Link) -> bool
         return False
     if meaning_of(header, graduates) != "activity" or can_still_be_done(header):
         return False
-    test = mannwhitneyu(finalists, graduates, alternative="less")
-    share_ahead = test.statistic / len(finalists) / len(graduates)
-    limit = 0.45 if "tallies" in _sorts_of_words(header) else 0.35
-    return bool(test.pvalue < 0.001 and share_ahead < limit)
+    ranks = pd.concat([finalists, graduates]).rank().iloc[: len(finalists)]
+    share_ahead = (ranks.mean() - (len(finalists) + 1) / 2) / len(graduates)
+    if share_ahead >= (0.45 if "tallies" in _sorts_of_words(header) else 0.35):
+        return False
+    from scipy.stats import mannwhitneyu  # Only now, as it is slow to import.
+
+    return bool(mannwhitneyu(finalists, graduates, alternative="less").pvalue < 0.001)
 
 
 def share_of_subjects(names: Iterable[str]) -> float:

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 import gradpath
 from gradpath_plugins.sources.file_limits import existing_file
@@ -67,6 +66,8 @@ def _read_folder(folder: Path) -> Iterator[pd.DataFrame]:
 
 
 def _read_file(path: Path) -> Iterator[pd.DataFrame]:
+    import pyarrow.parquet as pq  # Every reading asks this source, and few have such a file.
+
     try:
         with pq.ParquetFile(path) as file:
             for batch in file.iter_batches():

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import Any, get_args
 
 from gradpath.data.meanings.answers import is_no_answer
 from gradpath.data.study import OutcomeKind
 from gradpath.packs import Lexicon, lexicon
 from gradpath.text import plain_words
+from gradpath.word_lists import WordList
 
 KINDS: tuple[OutcomeKind, ...] = get_args(OutcomeKind)
 _LONGEST = 300
 _LEADING_CODE = re.compile(r"^\W*(\d{1,3}\b|\d{1,3}(?=[^\x00-\x7f])|[a-zA-Z][.)])")
 _BETWEEN_CLAUSES = re.compile(r"([,;:()\[\]，；：（）、–—/]| - )")
+_WORD = r"[^ \u2e80-\ud7ff]+|."
 _DOINGS = ("work", "study", "service")
 _LIKELY = "likely "
 # Any other set of facts can be read in more than one way, so it gives only a proposal.
@@ -63,22 +66,30 @@ def _read_kind(wording: str, known: Lexicon) -> KindReading:
     return KindReading(best[0].kind if best else None, is_agreed and any(r.sure for r in best))
 
 
-def _phrases(text: str, language: Lexicon) -> Iterator[tuple[str, int]]:
-    """The meaning and length of each phrase in turn. A word that is not known has no meaning."""
+@lru_cache
+def _word_lists(language: Lexicon) -> tuple[dict[str, WordList], WordList]:
+    """A language's phrases about outcomes: by their meaning, and all in one list."""
     lists = language.table("outcomes") | {
         _LIKELY + kind: words for kind, words in language.table("outcomes.likely").items()
     }
     lists.pop("adverse", None)
+    return lists, reduce(or_, lists.values(), WordList())
+
+
+def _phrases(text: str, language: Lexicon) -> Iterator[tuple[str, int]]:
+    """The meaning and length of each phrase in turn. A word that is not known has no meaning."""
+    lists, any_list = _word_lists(language)
     # A phrase may run across punctuation, so the marks are kept apart, by where they stood.
     words, marks, pieces = "", {}, _BETWEEN_CLAUSES.split(text)
     for piece, mark in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         words = plain_words(f"{words} {piece}")
         marks[len(words)] = "either" if mark == "/" else "pause"
-    at = 0
+    at, any_phrase = 0, any_list.regex_for(words)
     while at < len(words):
-        found = {meaning: word_list.regex.match(words, at) for meaning, word_list in lists.items()}
+        tried = lists.items() if any_phrase.match(words, at) else ()  # Most words are in no list.
+        found = {meaning: phrases.regex_for(words).match(words, at) for meaning, phrases in tried}
         ends = {meaning: match.end() for meaning, match in found.items() if match and match[0]}
-        unknown = re.compile(r"[^ \u2e80-\ud7ff]+|.").match(words, at)
+        unknown = re.compile(r"[^ ]+|." if words.isascii() else _WORD).match(words, at)
         meaning = max(ends, key=ends.__getitem__, default="")
         end = ends[meaning] if meaning else unknown.end() if unknown else len(words)
         if meaning == "example":

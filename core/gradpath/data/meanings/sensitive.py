@@ -25,7 +25,7 @@ def sensitive_topic(header: str, cells: pd.Series) -> str | None:
     shares = cells[cells != ""].value_counts(normalize=True).head(20)
     commonest = [plain_words(text) for text in shares.index]
     for topic, values in words.table("sensitive.values").items():
-        known = shares[[bool(values.regex.fullmatch(text)) for text in commonest]]
+        known = shares[[bool(values.regex_for(text).fullmatch(text)) for text in commonest]]
         if len(known) >= 2 and known.sum() >= 0.6:
             return topic
     return None

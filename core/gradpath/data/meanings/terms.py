@@ -33,7 +33,11 @@ def term_in_years(term: str) -> float | None:
 
 def _numbers_of(word: str, table: str) -> list[int]:
     """The numbers that a pack's table gives a word, such as 2 for "second"."""
-    return [int(n) for n, words in lexicon().table(table).items() if words.regex.fullmatch(word)]
+    return [
+        int(n)
+        for n, words in lexicon().table(table).items()
+        if words.regex_for(word).fullmatch(word)
+    ]
 
 
 def _place(term: str) -> tuple[int, ...]:
@@ -50,7 +54,7 @@ def _place(term: str) -> tuple[int, ...]:
             numbers += ordinals or [int(word)]
         elif months:
             month = months[0]
-        elif not lexicon().words("terms.fillers").regex.fullmatch(word):
+        elif not lexicon().words("terms.fillers").regex_for(word).fullmatch(word):
             return ()
     if not month:
         return (*[year] * bool(year), *numbers)

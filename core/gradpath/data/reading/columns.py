@@ -82,14 +82,19 @@ class ColumnReader:
             return "number"
         filled = self.cells.values[self.cells.values != ""]
         sample = filled.iloc[:: max(len(filled) // _SAMPLE, 1)]
-        if not any(map(str.isdigit, "".join(narrow(sample).tolist()))):
-            return "category"  # Every number and every date has a digit.
+        # Every number and every date has a digit, so words need no closer look.
+        has_digit = np.array([any(map(str.isdigit, text)) for text in narrow(sample).tolist()])
+        if not has_digit.any():
+            return "category"
         counts = self.cells.counts[sample.index]
         if are_serial_dates(self.name, sample):
             return "date"
-        is_number = read_numbers(sample).is_number
-        if is_number.any() and _are_numbers(sample, counts, is_number):
-            return "number"
+        if has_digit.all() or has_digit.sum() >= 2 * (~_says_absent(sample[~has_digit])).sum():
+            is_number = read_numbers(sample).is_number
+            if is_number.any() and _are_numbers(sample, counts, is_number):
+                return "number"
+        if counts[has_digit].sum() <= counts.sum() / 2:
+            return "category"
         is_date = next(iter(read_dates(sample).values())).notna()
         return "date" if counts[is_date].sum() > counts.sum() / 2 else "category"
 
@@ -239,6 +244,10 @@ def _may_be_days(numbers: pd.Series) -> bool:
     return bool(len(numbers) >= 10 and numbers.between(40_000, 50_000).all() and not is_round)
 
 
+def _says_absent(values: pd.Series) -> pd.Series:
+    return values.str.fullmatch(f"(?i){lexicon().words('cells.absent').as_typed}")
+
+
 def _are_numbers(values: pd.Series, counts: pd.Series, is_number: pd.Series) -> bool:
     """Whether a column holds numbers with a few words among them, and not codes or categories."""
     numbers = narrow(values[is_number])
@@ -246,8 +255,7 @@ def _are_numbers(values: pd.Series, counts: pd.Series, is_number: pd.Series) -> 
         return False  # Leading zeros mark a code, as do more digits than a float can hold.
     if is_number.all():
         return True
-    absent = lexicon().words("cells.absent").as_typed
-    words = values[~is_number & ~values.str.fullmatch(f"(?i){absent}")]
+    words = values[~is_number & ~_says_absent(values)]
     rates = is_rate(words)
     if counts[words.index][rates].sum() <= counts[is_number].sum():
         words = words[~rates]  # Some answer a question on yearly pay by the hour.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from gradpath.data.reading.cells import Cells
+from gradpath.data.reading.cells import Cells, is_among
 from gradpath.data.reading.ids import clean_ids
 from gradpath.data.reading.sheets import Sheet, stacked
 from gradpath.data.study import FileSpec, StudentsSpec
@@ -31,7 +31,7 @@ class Exports:
         for name in [name for name in older.columns if not find_spelling(name, sheet.columns)]:
             cells = rows.map(older.columns[name].text()).fillna("")
             sheet.columns[name] = Cells.of_text(cells.astype("str"))
-        is_replaced = old["id"].isin(new["id"]) | old.index.isin(rows)
+        is_replaced = is_among(old["id"], new["id"]) | old.index.isin(rows)
         if not is_current:
             # Whoever is missing from a class that is still listed withdrew, and is no graduate.
             shares = self._people(sheet)["cohort"].value_counts() / old["cohort"].value_counts()

@@ -10,7 +10,7 @@ from gradpath.data.meanings.answers import is_no_answer
 from gradpath.data.meanings.headers import detail_topic
 from gradpath.data.meanings.terms import terms_in_order
 from gradpath.data.reading.accounts import Account
-from gradpath.data.reading.cells import Cells
+from gradpath.data.reading.cells import Cells, is_among
 from gradpath.data.reading.cohorts import in_order
 from gradpath.data.reading.counts import one_row_each
 from gradpath.data.reading.graduate_files import add_graduates
@@ -141,7 +141,7 @@ class Register:
             self.frame, self.lines, self.silences = one_row_each(
                 self.frame, self.lines, self.silences, name, sheet
             )
-        self.separate = self.frame.index[~self.frame[self.id].isin(listed)]
+        self.separate = self.frame.index[~is_among(self.frame[self.id], listed)]
         keys = self.frame[self.id].map(id_key) if sheet.former else self.frame[self.id]
         self.former = self.frame.index[keys.isin(sheet.former)]
         if self.id == _ROW_NUMBER:

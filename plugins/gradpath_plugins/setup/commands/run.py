@@ -1,5 +1,8 @@
 """`gradpath run`."""
 
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,7 +10,6 @@ import typer
 import gradpath
 from gradpath import cli
 from gradpath_plugins.runs.summary import print_summary
-from gradpath_plugins.setup.commands.groups import open_draft
 
 
 def run(
@@ -34,14 +36,28 @@ def run(
     def show(remark: str) -> None:
         cli.note(f"Note: {remark}")
 
-    from gradpath_plugins.setup.questions import terminal, topics
+    dataset, doubt = _read_if_unchecked(study, db, rehearse), ""
+    if dataset:
+        from gradpath_plugins.setup.questions import terminal
 
-    is_unchecked = terminal.is_first_run_without_inputs(study, db)
-    if is_unchecked and terminal.can_ask():
-        terminal.ask_questions(open_draft(study, db), [topics.UNSURE_INPUT])
-    print_summary(gradpath.run(study, db, classifier, rehearse, carry_over, show, again, fresh))
-    if is_unchecked and not terminal.can_ask():
-        terminal.note_doubtful_inputs(open_draft(study, db))
+        if terminal.can_ask():
+            dataset = terminal.ask_about_inputs(dataset, db)
+        else:
+            doubt = terminal.doubt_on_inputs(dataset)
+    print_summary(
+        gradpath.run(dataset or study, db, classifier, rehearse, carry_over, show, again, fresh)
+    )
+    if doubt:
+        show(doubt)
+
+
+def _read_if_unchecked(path: Path, db: Path | None, rehearse: bool) -> "gradpath.Dataset | None":
+    """The data of a study that lists no inputs and has never run, so that nobody has seen them."""
+    with suppress(gradpath.GradpathError):  # The run reports all of a study's mistakes together.
+        study = gradpath.load_study(path)
+        if study.settings.students.inputs is None and not cli.open_store(path, db).runs(path.name):
+            return replace(gradpath.load_dataset(study, rehearse, db=db), tables={})
+    return None
 
 
 @gradpath.hookimpl

@@ -31,7 +31,7 @@ def questions_on_data(
         topics.PROGRAMME: _programmes(dataset, renamed),
         topics.BETTER_MARKS: _marks(dataset),
         topics.PAY_UNIT: _pay_unit(dataset),
-        topics.UNSURE_INPUT: _unsure_inputs(dataset),
+        topics.UNSURE_INPUT: unsure_inputs(dataset),
         topics.UNDECIDED: _undecided(dataset),
     }
     return [
@@ -213,7 +213,7 @@ def _pay_unit(dataset: gradpath.Dataset) -> Iterator[Item]:
             yield Item(f"The median is {pay.median():,.0f}.", None, answers.Setting("salary_unit"))
 
 
-def _unsure_inputs(dataset: gradpath.Dataset) -> Iterator[Item]:
+def unsure_inputs(dataset: gradpath.Dataset) -> Iterator[Item]:
     """The columns that are inputs only since the study lists none, and are not plainly studies."""
     students, settings = dataset.students, dataset.study.settings
     named = [*settings.columns, *settings.students.keep]

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import typer
@@ -15,6 +14,7 @@ from gradpath_plugins.setup.editing import StudyEditor, name_under
 from gradpath_plugins.setup.questions import topics
 from gradpath_plugins.setup.questions.answers import ByCommand, ColumnKey, KindOf, RoleOf
 from gradpath_plugins.setup.questions.listing import open_questions
+from gradpath_plugins.setup.questions.on_data import unsure_inputs
 from gradpath_plugins.setup.questions.question import Item, Question, Topic
 
 _LATER, _NO_CAREER, _ADVERSE = "decide later", "something else", "a bad outcome"
@@ -62,22 +62,22 @@ def ask_questions(draft: Draft, topics_asked: Sequence[Topic] = ()) -> None:
             draft.study = StudyEditor(before)
 
 
-def is_first_run_without_inputs(path: Path, db: Path | None) -> bool:
-    """Whether a study lists no inputs and has never run, so that nobody has looked at them."""
-    with suppress(gradpath.GradpathError):  # The run reports all of a study's mistakes together.
-        lists_none = gradpath.load_study(path).settings.students.inputs is None
-        return lists_none and not cli.open_store(path, db).runs(path.name)
-    return False
+def ask_about_inputs(dataset: gradpath.Dataset, db: Path | None) -> gradpath.Dataset | None:
+    """Ask about the doubtful inputs, and give the data back unless an answer has outdated it."""
+    if not any(unsure_inputs(dataset)):
+        return dataset
+    draft = Draft(dataset.study.path, db, dataset=dataset)
+    ask_questions(draft, [topics.UNSURE_INPUT])
+    return dataset if draft.study.text == dataset.study.text else None
 
 
-def note_doubtful_inputs(draft: Draft) -> None:
-    """Name the columns that are inputs only because the study lists none."""
-    if question := _next_question(draft, set(), [topics.UNSURE_INPUT]):
-        names = ", ".join(repr(getattr(item.answer, "column", "")) for item in question.items)
-        cli.note(
-            f"Note: the study lists no inputs, so the model learns from {names} too. "
-            "`gradpath questions` asks whether it should."
-        )
+def doubt_on_inputs(dataset: gradpath.Dataset) -> str:
+    """A remark on the columns that are inputs only because the study lists none, if any are."""
+    names = ", ".join(repr(getattr(item.answer, "column", "")) for item in unsure_inputs(dataset))
+    return names and (
+        f"the study lists no inputs, so the model learns from {names} too. "
+        "`gradpath questions` asks whether it should."
+    )
 
 
 def _next_question(draft: Draft, asked: set[object], wanted: Sequence[Topic]) -> Question | None:

@@ -1,5 +1,7 @@
 """Finding the columns beside an outcome: the job, the employer, the pay and the like."""
 
+from functools import cache
+
 import pandas as pd
 
 import gradpath
@@ -26,9 +28,12 @@ def find_details(chooser: Chooser, outcome: str) -> None:
         is_told = min(has_nothing.sum(), (~has_nothing).sum()) >= _ENOUGH_ROWS
         return not is_told or bool(filled[has_nothing].mean() < filled[~has_nothing].mean() / 2)
 
+    categories = export.columns_of("O")
+
+    @cache
     def is_words(name: str) -> bool:
         return (
-            name in export.columns_of("O")
+            name in categories
             and not _is_yes_or_no(export.text[name])
             and chooser.share(name, lambda text: any(map(str.isdigit, text))) < 0.5
             and not chooser.is_sensitive(name)

@@ -7,6 +7,7 @@ import pandas as pd
 
 import gradpath
 from gradpath import Export, Link, Reading
+from gradpath.helpers import is_among
 from gradpath_plugins.setup.vocabulary import setup_words
 
 Relations = dict[str, dict[str, Any]]
@@ -58,7 +59,7 @@ def _pairs(export: Export, link: Link) -> Relations:
     """A list of friends or partners, in which a second column holds students' ids."""
     for name in link.columns:
         is_named = setup_words("pairs").occurs_in(f"{export.words} {name}")
-        if is_named and export.text[name].isin(link.ids).mean() > 0.5:
+        if is_named and is_among(export.text[name], link.ids).mean() > 0.5:
             return {"pairs": {"builder": "edge-list", "other": name}}
     return {}
 

@@ -15,8 +15,6 @@ from typing import IO, Any, NoReturn
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
 
 import gradpath
 from gradpath_plugins.sources.file_limits import MAX_BYTES, refuse_over
@@ -40,11 +38,23 @@ def read_delimited(path: File, stated: str | None, separator: str | None) -> Ite
 
 
 def _separator(sample: str) -> str:
+    sample = sample[:50_000].replace("\0", " ")
+    in_first_line = set(_SEPARATORS).intersection(sample.partition("\n")[0])
+    if len(in_first_line) == 1 and _is_rectangle(sample, min(in_first_line)):
+        return min(in_first_line)
+    from clevercsv.consistency import ConsistencyDetector  # It is slow to import.
+    from clevercsv.dialect import SimpleDialect
+
     # Only dialects that the reader below can follow compete, so an apostrophe is never a quote.
     dialects = [SimpleDialect(separator, '"', "") for separator in _SEPARATORS]
-    sample = sample[:50_000].replace("\0", " ")
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+
+def _is_rectangle(sample: str, separator: str) -> bool:
+    """Whether a separator parts every row into as many cells. The last row may be cut short."""
+    rows = list(csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
+    return len(rows) > 2 and len(rows[0]) > 1 and len(set(map(len, rows[:-1]))) == 1
 
 
 def _batches(text: IO[str], separator: str, path: File) -> Iterator[Rows]:

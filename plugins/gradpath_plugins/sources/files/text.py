@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
-import chardet
-
 import gradpath
 from gradpath_plugins.sources.files.formats import File
 
@@ -126,6 +124,8 @@ def _is_unicode(encoding: str) -> bool:
 
 
 def _guess(sample: bytes, path: File) -> str:
+    import chardet  # A study mostly states its files' encodings.
+
     guess = chardet.detect(sample, max_bytes=_SAMPLE, prefer_superset=True)["encoding"]
     if guess is None:
         raise gradpath.GradpathError(
