@@ -32,7 +32,9 @@ def can_fork() -> bool:
 
     It is not safe on macOS, nor beside another thread, whose locks it would copy, nor with torch.
     """
-    is_alone = threading.active_count() == 1 and "torch" not in sys.modules
+    # The thread that draws progress knows of forks.
+    threads = [thread for thread in threading.enumerate() if thread.name != "progress"]
+    is_alone = len(threads) == 1 and "torch" not in sys.modules
     return sys.platform == "linux" and is_alone and workers() > 1
 
 

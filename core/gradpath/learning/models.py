@@ -150,7 +150,7 @@ class Model:
         return self
 
     def fit_transformers(self, X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
-        """Fit only the transformers, and return the training rows as the classifier would get them."""
+        """Fit only the transformers, and return the rows as the classifier would get them."""
         self.columns = X.columns
         for position, step in enumerate(self.transformers):
             self._fit_step(step, self.transformers[:position], X, y)

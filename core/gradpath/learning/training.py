@@ -12,7 +12,7 @@ from gradpath.data.dataset import Dataset
 from gradpath.learning.background import in_background
 from gradpath.learning.evaluation import Evaluation, evaluate, evaluation_of
 from gradpath.learning.models import Context, Model
-from gradpath.progress import track
+from gradpath.progress import doing
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ class Training:
 
     @cached_property
     def model(self) -> Model:
-        (model, _), *_ = (self._fitted() for _ in track(range(1), "Training the model"))
-        return model
+        with doing("Training the model"):
+            return self._fitted()[0]
 
     @cached_property
     def evaluation(self) -> Evaluation:
         if not self._known:
-            (evaluation,) = (self._tested() for _ in track(range(1), "Testing the model"))
-            return evaluation
+            with doing("Testing the model"):
+                return self._tested()
         held_out, outcome = self._known.held_out, self.students.outcome
         return evaluation_of(self._classifier, held_out, self.context, outcome)
 

@@ -18,6 +18,7 @@ from gradpath_plugins.numeric_inputs import on_one_thread
 
 _LEAST_FOR_CHOOSING = 10
 _LEAST_WEIGHT = 0.04
+_ENOUGH_TO_JUDGE = 1_000
 _LARGE = 30_000
 _NEXT_TO_NOTHING = 0.001
 _HELPS_BY_ERRORS = 2.0
@@ -80,15 +81,12 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         relations = self._helpful_relations(trials, candidates[0])
         tried = self._within_budget(trials, candidates, relations)
         is_large = len(trials.y) > _LARGE
-        later = [
-            candidate
-            for candidate in tried
-            if candidate.is_costly and is_large and self.candidates is None
-        ]
+        can_judge = len(trials.labels) >= _ENOUGH_TO_JUDGE and self.candidates is None
+        later = [candidate for candidate in tried if candidate.is_costly and can_judge]
         logs = self._logs(
             trials, [candidate for candidate in tried if candidate not in later], relations
         )
-        if later and _flexibility_helps(logs, trials):
+        if later and (_flexibility_helps if is_large else _flexibility_may_help)(logs, trials):
             logs |= self._logs(trials, later, relations)
         else:
             note = "skipped: no flexible model has helped"
@@ -193,6 +191,15 @@ def _flexibility_helps(logs: dict[Candidate, Array], trials: Trials) -> bool:
     is_slight = gains.mean() < _WORTH_UNSTEADY_LETTERS * losses.mean()
     may_be_luck = is_slight and len(trials.y) < _STEADIER_FROM
     return bool(gains.mean() > _HELPS_BY_ERRORS * error * (2 if may_be_luck else 1))
+
+
+def _flexibility_may_help(logs: dict[Candidate, Array], trials: Trials) -> bool:
+    """Whether the erratic models tried so far add anything at all, or none has been tried."""
+    steady = [log_chances for candidate, log_chances in logs.items() if not candidate.is_erratic]
+    if len(steady) in (0, len(logs)):
+        return True
+    blended = _blend_losses(list(logs.values()), trials).mean()
+    return bool(blended * (1 + _NEXT_TO_NOTHING) < _blend_losses(steady, trials).mean())
 
 
 def _blend_losses(logs: list[Array], trials: Trials) -> Array:

@@ -34,6 +34,7 @@ class Trials:
         self.splits = _splits(y, context)
         held_out = y[self.splits[0][1].append([test for _, test in self.splits[1:]])]
         self.labels = np.searchsorted(self.outcomes, held_out.to_numpy())
+        self._tried: dict[tuple[str, ...], Array | str] = {}
         self._width = sum(
             min(len(c.cat.categories), 100) if c.dtype == "category" else 1 for _, c in X.items()
         )
@@ -48,6 +49,12 @@ class Trials:
 
     def logs(self, tries: list[tuple[Candidate, list[str]]]) -> list[Array | str]:
         """For each try, the held-out log probabilities, or else why it failed."""
+        keys = [(str(candidate), *relations) for candidate, relations in tries]
+        new = {key: trial for key, trial in zip(keys, tries, strict=True) if key not in self._tried}
+        self._tried |= dict(zip(new, self._logs_anew(list(new.values())), strict=True))
+        return [self._tried[key] for key in keys]
+
+    def _logs_anew(self, tries: list[tuple[Candidate, list[str]]]) -> list[Array | str]:
         models = {
             (place, fold): self.make(*trial)
             for place, trial in enumerate(tries)
