@@ -31,7 +31,7 @@ class Candidate:
 
     @property
     def is_costly(self) -> bool:
-        """Whether, with enough graduates to tell, this candidate is tried only once boosting has helped."""
+        """Whether this candidate waits for boosting to help, given enough graduates to tell."""
         return self.is_erratic and self.a_row > 0 and not self.needs_relations
 
     def seconds(self, rows: int, cells_a_row: int) -> float:
