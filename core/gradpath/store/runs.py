@@ -106,11 +106,12 @@ class Store:
             raise GradpathError(f"{self.path} holds no run{whose}. Make one with `gradpath run`.")
         return runs[-1]
 
-    def delete(self, numbers: Sequence[int]) -> None:
+    def delete(self, numbers: Sequence[int]) -> bool:
+        """Delete runs. False if a reader of the database keeps the old bytes till it ends."""
         with self.file.writing() as db:
             db.conn.executemany("DELETE FROM runs WHERE id = ?", [(n,) for n in numbers])
             forget_unneeded(db)
-        self.file.compact()
+        return self.file.compact()
 
 
 def _insert(db: Database, table: str, rows: Sequence[Row], **shared: Any) -> None:

@@ -8,6 +8,7 @@ from gradpath.store.ledger.erasing import Erasing
 from gradpath.store.ledger.forecasts import Forecasts
 from gradpath.store.ledger.goals import Goals
 from gradpath.store.ledger.openings import OpenOpportunities
+from gradpath.store.ledger.retention import Retention
 from gradpath.store.ledger.reviews import Reviews
 from gradpath.store.ledger.standings import Standings
 
@@ -19,6 +20,7 @@ class Ledger(
     Goals,
     OpenOpportunities,
     Deliveries,
+    Retention,
     Consent,
     Doubts,
     Erasing,

@@ -1,1 +1,1 @@
-"""Privacy: a student's data, its erasure, opting out, and copies without names."""
+"""Privacy: a student's data, its erasure and retention, opting out, and copies without names."""

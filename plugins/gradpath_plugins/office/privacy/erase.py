@@ -6,6 +6,7 @@ import typer
 
 import gradpath
 from gradpath import cli
+from gradpath_plugins.office.privacy.copies import print_copies
 from gradpath_plugins.office.privacy.files import dataset_if_readable
 
 
@@ -49,12 +50,5 @@ def erase(
     is_compacted = ledger.erase(subjects)
     count = sum(subject.runs for subject in subjects)
     found = f"Erased from {count} runs." if count else "No stored run held a letter for them."
-    print(f"{found} Later runs leave them out.\nThese were not cleaned, and may still hold them:")
-    places = list(dict.fromkeys(a["path"] for run in runs for a in run.summary["accounts"]))
-    places += [f"{row['path']} (export as {row['form']})" for row in ledger.exports()]
-    if any((work := study.with_name(f".{study.name}.work")).glob("*/*")):
-        places.append(f"{work}, the last work done in the office's pages")
-    if not is_compacted:
-        places.append(f"{ledger.store.path}, in its bytes, until the program that reads it closes")
-    for place in [*places, "mail already sent, lists saved from commands, and backups"]:
-        print(cli.printable(f"  {place}"))
+    print(f"{found} Later runs leave them out.")
+    print_copies(ledger, study, runs, is_compacted)
