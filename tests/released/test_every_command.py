@@ -66,6 +66,7 @@ STEPS = [
     "student erase 0302 --yes",
     "pseudonymize copy",
     "backup",
+    "retention --months 1 --yes",
     "people",
     "people set --all --is same",
     "plugins list",
@@ -81,6 +82,7 @@ REFUSALS = {
     "paths": "holds no paths",
     "casework reply 0310 Hello": "has made no request",
     "letters resolve 0301 --sent": "status is sent",
+    "letters bounced 0310": "no letter of this mailing",
 }
 # Sending is tested below and the pages in test_every_page.py. `demo` makes its own database.
 ELSEWHERE = {"serve", "letters send", "demo"}

@@ -1,4 +1,4 @@
-"""The commands that mail letters: `letters send` and `letters resolve`."""
+"""The commands that mail letters: `letters send`, `letters resolve` and `letters bounced`."""
 
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from gradpath import cli
 
 LETTERS_REMAIN = 1
 """The exit status when a letter that should have gone has not."""
+StudentsArgument = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids or addresses.")]
 
 
 def send(
@@ -55,7 +56,7 @@ def send(
 
 
 def resolve(
-    students: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids or addresses.")],
+    students: StudentsArgument,
     arrived: Annotated[
         bool, typer.Option("--sent/--resend", help="It arrived, or should go again.")
     ],
@@ -80,7 +81,21 @@ def resolve(
         print(cli.printable(f"{student}: the status is now {ledger.status(student)['status']}."))
 
 
+def bounced(
+    students: StudentsArgument,
+    by: cli.ByOption = None,
+    study: cli.StudyOption = cli.DEFAULT_STUDY,
+    db: cli.DbOption = None,
+) -> None:
+    """Record that sent letters came back, so that they can go again."""
+    ledger = cli.open_ledger(study, db, by)
+    for student in ledger.record_bounces(students):
+        print(cli.printable(f"{student}: the status is now {ledger.status(student)['status']}."))
+    cli.note("Correct any wrong address in the students' file, and then run, approve and send.")
+
+
 @gradpath.hookimpl
 def gradpath_commands(commands: cli.Commands) -> None:
     commands.add("letters send", send)
     commands.add("letters resolve", resolve)
+    commands.add("letters bounced", bounced)

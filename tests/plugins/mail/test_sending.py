@@ -227,3 +227,21 @@ def test_an_address_may_be_written_with_a_name(post, cli):
     assert "mailto:law@example.edu" in message["List-Unsubscribe"]
     assert "osei@example.edu" in post.mailbox.texts()[0]
     assert identifier_sign("Contact", post.students.email[400:404]) == "mail addresses"
+
+
+def test_a_letter_that_bounced_goes_once_more_to_the_corrected_address(post, cli):
+    post.prepare()
+    post.run_and_approve()
+    post.send("--yes")
+    post.mailbox.clear()
+    cli("letters", "bounced", "0401", "nobody@example.edu", status=2)
+    assert post.statuses()["0401"] == "sent"
+    assert "0401: the status is now draft" in cli("letters", "bounced", "0401@example.edu").out
+    assert "bounced" in cli("letters", "log", "0401").out
+    assert post.send("--yes") == {}
+    post.students.loc[post.students.id == "0401", "email"] = "right@example.edu"
+    post.prepare()
+    post.run_and_approve()
+    assert post.send("--yes") == {"0401": "sent"}
+    assert "went to" in cli("letters", "bounced", "0401@example.edu", status=2).err
+    assert post.send("--yes") == {} and post.mailbox.received == ["right@example.edu"]

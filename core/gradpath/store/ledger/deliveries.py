@@ -1,6 +1,7 @@
 """Who may be sent a letter now, and what each was sent."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from gradpath.data.dataset import Dataset
@@ -152,6 +153,29 @@ class Deliveries(LedgerBase):
             with self._file.writing() as db:
                 db.execute(f"{change} WHERE id = ? AND state = 'unknown'", [row["delivery"]])
                 self._log(db, "sent" if arrived else "not sent", row, detail or self._mailing)
+
+    def record_bounces(self, students: Collection[str]) -> list[str]:
+        """Take back this mailing's letters to these ids or addresses, all or none. Return the ids.
+
+        Each is a draft again, so that no scheduled sending repeats it before it is approved.
+        """
+        rows = {typed: self.identify(typed) or self.status(typed) for typed in students}
+        with self._file.writing() as db:
+            for typed, row in rows.items():
+                sql = "SELECT email FROM deliveries WHERE id = ?"
+                went_to = [address_key(to) for (to,) in db.execute(sql, [row["delivery"]])]
+                is_an_id = typed == row["student"] or not address_key(typed)
+                # An old bounce must not take back the letter that went to the corrected address.
+                if not (went_to if is_an_id else address_key(typed) in went_to):
+                    raise GradpathError(
+                        f"Nothing was changed: no letter of this mailing went to {typed!r}."
+                    )
+            bounced = {row["student"]: row for row in rows.values()}
+            for row in bounced.values():
+                db.execute("DELETE FROM deliveries WHERE id = ?", [row["delivery"]])
+                db.execute("UPDATE reviews SET approved = NULL WHERE person = ?", [row["person"]])
+                self._log(db, "not sent", row, "bounced")
+        return list(bounced)
 
     def record_refusal(self, student: str, reason: str) -> None:
         """Log the server's reason for refusing a letter before it had the text."""
