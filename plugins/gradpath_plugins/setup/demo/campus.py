@@ -55,7 +55,7 @@ def simulate(size: int, finalists: int, seed: int = 0) -> dict[str, pd.DataFrame
     talents = random.normal(size=(size, 3))
     circle, room = _groups(random, cohort, 4), _groups(random, cohort, 3)
     students = pd.DataFrame({"student_id": ids, "cohort": cohort})
-    students["name"] = random.choice(_GIVEN, size) + " " + random.choice(_FAMILY, size)
+    students["name"] = simulated_names(random, size)
     students["email"] = "s" + ids + "@example.edu"
     students["gender"] = random.choice(["female", "male"], size)
     students["major"] = random.choice(list(_JOBS), size)
@@ -84,6 +84,10 @@ def simulate(size: int, finalists: int, seed: int = 0) -> dict[str, pd.DataFrame
 def _groups(random: np.random.Generator, cohort: np.ndarray, size: int) -> np.ndarray:
     place = pd.Series(random.random(len(cohort))).groupby(cohort).rank().to_numpy(int) - 1
     return np.asarray(pd.MultiIndex.from_arrays([cohort, place // size]).factorize()[0])
+
+
+def simulated_names(random: np.random.Generator, size: int) -> np.ndarray:
+    return np.asarray(random.choice(_GIVEN, size) + " " + random.choice(_FAMILY, size))
 
 
 def _grades(random: np.random.Generator, ids: np.ndarray, talents: np.ndarray) -> pd.DataFrame:

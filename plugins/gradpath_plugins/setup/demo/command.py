@@ -17,10 +17,17 @@ def demo(
     files_only: Annotated[
         bool, typer.Option("--files-only", help="Write just the tables, to practise on.")
     ] = False,
+    office: Annotated[
+        bool, typer.Option("--office", help="Write just graduates, a roster and postings.")
+    ] = False,
     study: cli.StudyOption = cli.DEFAULT_STUDY,
     db: cli.DbOption = None,
 ) -> None:
     """Write a small simulated campus and its study, run it, and show a letter."""
+    if office:
+        from gradpath_plugins.setup.demo.office import write_exports
+
+        return write_exports(folder or Path("gradpath-demo"))
     from gradpath_plugins.runs.summary import print_summary
     from gradpath_plugins.setup.demo.campus import openings, simulate
     from gradpath_plugins.setup.gitignore import ignore_outputs
