@@ -34,7 +34,13 @@ def test_the_examples_run(page, office, cli, monkeypatch):
     blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
     if page.name == "first-run.md":
         Path("study.toml").unlink()
-    elif page.name in ("delivery.md", "privacy.md", "database.md", "architecture.md"):
+    elif page.name in (
+        "delivery.md",
+        "privacy.md",
+        "database.md",
+        "architecture.md",
+        "operations.md",
+    ):
         office.run()
     office_files = {"rules.toml": "rules", "templates/letter.txt": "templates"}
     for language, name, text in blocks:

@@ -9,7 +9,7 @@ from pathlib import Path
 import gradpath
 from gradpath.store.backups import back_up
 
-DOCS = (Path(__file__).parents[3] / "docs/database.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[3] / "docs/operations.md").read_text(encoding="utf-8")
 
 
 def restore(folder):
@@ -91,7 +91,7 @@ def test_restoring_as_the_docs_say_mails_nobody_twice(post, cli):
     assert "letters resolve" in post.said
     cli("letters", "resolve", "0401", "nobody@example.edu", "--sent", status=2)
     assert post.statuses()["0401"] == "approved"
-    (steps,) = re.findall(r"(?s)```console\n(.*?--fresh-start.*?)```", DOCS)
+    (steps,) = re.findall(r"(?s)```console\n([^`]*--fresh-start[^`]*)```", DOCS)
     for line in steps.splitlines():
         cli(*shlex.split(line, comments=True)[1:])
     assert post.each_arrived_once()

@@ -1,4 +1,4 @@
-"""The pages behind a real nginx, with TLS, a path prefix and the very lines of docs/pages.md."""
+"""The pages behind a real nginx, with TLS, by the very lines of the docs."""
 
 import html
 import re
@@ -23,6 +23,7 @@ PASSWORD = "a long enough password"
 DOCS = (Path(__file__).parents[3] / "docs/pages.md").read_text(encoding="utf-8")
 (LOCATIONS,) = re.findall(r"(?s)```nginx\n(.*?)```", DOCS)
 (PROXY_OPTIONS,) = re.findall(r"gradpath serve --public-url \S+ (.*)", DOCS)
+OPERATIONS = (Path(__file__).parents[3] / "docs/operations.md").read_text(encoding="utf-8")
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 user root root;  # One process keeps its user. Some builds name a default group that is missing.
@@ -50,8 +51,8 @@ http {{
 
 
 @contextmanager
-def running(command, port):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+def running(command, port, log=subprocess.DEVNULL):
+    with subprocess.Popen(command, stdout=log) as process:
         try:
             while process.poll() is None:
                 with (
@@ -100,12 +101,12 @@ def browser(user, url):
     return session
 
 
-def submit(session, page, form=-1, **fields):
+def submit(session, page, form=-1, files=None, **fields):
     attributes, body = re.findall(r"(?s)<form(.*?)>(.*?)</form>", page.text)[form]
     fields_given = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', body)
     hidden = {name: html.unescape(value) for name, value in fields_given}
     action = "".join(re.findall(r'action="(.*?)"', attributes))
-    return session.post(urljoin(page.url, action), data=hidden | fields)
+    return session.post(urljoin(page.url, action), data=hidden | fields, files=files)
 
 
 def test_from_an_advisers_approval_to_the_student(url):
@@ -152,3 +153,38 @@ def test_from_an_advisers_approval_to_the_student(url):
 def test_every_location_that_leads_to_the_pages_sets_the_header():
     ours = [block for block in LOCATIONS.split("location ") if ":8000" in block]
     assert ours and all("proxy_set_header X-Remote-User " in block for block in ours)
+
+
+def test_the_services_lines_lead_to_a_first_account_and_take_a_large_upload(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    authority, port, upstream = trustme.CA(), free_port(), free_port()
+    authority.cert_pem.write_to_path("ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path("server.pem")
+    (server,) = re.findall(r"(?s)```nginx\n(.*?)```", OPERATIONS)
+    server = re.sub(r"/etc/ssl/[^;]*", "server.pem", server).replace(":8000", f":{upstream}")
+    server = server.replace("443", f"127.0.0.1:{port}", 1)
+    Path("nginx.conf").write_text(f"{CONFIGURATION.partition('server {')[0].format()}{server}}}")
+    url = f"https://127.0.0.1:{port}"
+    (command,) = re.findall(r"ExecStart=\S+ (.*)", OPERATIONS)
+    serve = [sys.executable, "-m", "gradpath", *re.sub(r"https://\S+", url, command).split()]
+    serve += ["--port", str(upstream), "--study", "office/study.toml"]
+    proxy = [NGINX, "-e", "stderr", "-p", str(tmp_path), "-c", "nginx.conf"]
+    Path("office").mkdir()
+    with Path("journal").open("w") as log, running(serve, upstream, log), running(proxy, port):
+        head = browser("", url)
+        assert head.get(f"{url}/office/").url.startswith(f"{url}/login/adviser")
+        first = head.get(Path("journal").read_text().split()[-1])
+        assert submit(head, first, name="head", secret=PASSWORD, **{"secret-again": PASSWORD}).ok
+        # It is gradpath that refuses this file, for its name, and not nginx for its size.
+        large = {"files": ("notes.txt", b"x" * 2_000_000)}
+        refusal = submit(head, head.get(f"{url}/office/files"), files=large)
+        assert refusal.status_code == 400 and "notes.txt" in refusal.text
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_systemd_finds_no_fault_in_the_unit(tmp_path):
+    (unit,) = re.findall(r"(?s)```ini\n(.*?)```", OPERATIONS)
+    path = tmp_path / "gradpath.service"
+    path.write_text(unit.replace("/opt/gradpath/bin/gradpath", sys.executable))
+    verified = subprocess.run(["systemd-analyze", "verify", path], capture_output=True, text=True)
+    assert verified.returncode == 0 and path.name not in verified.stderr
