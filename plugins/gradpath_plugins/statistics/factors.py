@@ -57,6 +57,7 @@ class Factors:
     """The analysis that finds the factors behind the measures in graduates' records.
 
     `names` gives a factor the office's name, by its number or by a column that loads on it.
+    `screened` takes only the columns that the transformer `screening` keeps.
     """
 
     needs_model = False
@@ -66,8 +67,10 @@ class Factors:
         columns: list[str] | None = None,
         factors: PositiveInt | None = None,
         names: dict[str, str] | None = None,
+        screened: bool = False,
     ) -> None:
         self.columns, self.factors, self.names = columns, factors, names or {}
+        self.screened = screened
 
     def analyze(self, run: gradpath.Run | gradpath.Dataset) -> gradpath.Analysed:
         students = run.students
@@ -75,9 +78,13 @@ class Factors:
         if self.columns:
             named = (named_measure(students, name) for name in self.columns)
             records = pd.DataFrame({column.name: column for column in named}).loc[records.index]
+        labels = {name: students.columns[name].label or name for name in records.columns}
+        if self.screened:
+            context = run.context if isinstance(run, gradpath.Run) else gradpath.Context.of(run)
+            screening = context.make("preparer", "screening")
+            records = screening.fit(records, students.outcome).transform(records)
         fitted = FactorScores(list(records.columns) if self.columns else None, self.factors)
         loadings = fitted.fit(records).loadings_
-        labels = {name: students.columns[name].label or name for name in records.columns}
         labelled = loadings.rename(index=labels)
         given = self._given_names(loadings, run.study.at("model.factors.names"))
         factors = [
@@ -95,6 +102,11 @@ class Factors:
             f"We left out {labels[name]}, since it follows from other columns."
             for name in fitted.redundant_
         ]
+        if unrelated := [label for name, label in labels.items() if name not in records]:
+            conclusions.append(
+                f"Screening left out {_listed(unrelated)}, for no link with the outcome beyond "
+                "chance."
+            )
         headings = {factor: f"{factor}: {name}" for factor, name in given.items()}
         with_communality = loadings.assign(communality=(loadings**2).sum(axis=1))
         tables = {

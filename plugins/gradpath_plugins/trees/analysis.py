@@ -8,13 +8,20 @@ from gradpath_plugins.trees.growing import context_of, grow_tree
 
 
 class TreeAnalysis:
-    """The analysis that grows one decision tree on all graduates."""
+    """The analysis that grows one decision tree on all graduates.
+
+    It grows on the inputs as they were recorded, or on what `transformers` make of them.
+    """
 
     needs_model = False
     once = True
 
+    def __init__(self, transformers: list[str] | None = None) -> None:
+        self.transformers = transformers or []
+
     def learn(self, run: gradpath.Run | gradpath.Dataset) -> dict[gradpath.Artifact[Any], Any]:
-        return {TREE: grow_tree(context_of(run), run.students.inputs, run.students.outcome)}
+        inputs, outcome = run.students.inputs, run.students.outcome
+        return {TREE: grow_tree(context_of(run), inputs, outcome, self.transformers)}
 
 
 @gradpath.hookimpl

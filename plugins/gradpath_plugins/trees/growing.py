@@ -1,6 +1,6 @@
 """Growing the tree that a study names under `[model] rules`."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -9,15 +9,18 @@ from gradpath_plugins.trees.nodes import Node, Tree
 
 
 def grow_tree(
-    context: gradpath.Context, inputs: pd.DataFrame, outcome: pd.Series, **options: Any
+    context: gradpath.Context,
+    inputs: pd.DataFrame,
+    outcome: pd.Series,
+    transformers: Sequence[str] = (),
 ) -> Tree:
-    """The tree that the study mines its rules from, on the inputs as they were recorded."""
+    """The tree that the study mines its rules from, without the model's own transformers."""
     name = context.study.settings.model.rules
     if inputs.columns.empty or outcome.nunique() < 2:
         counts = outcome.value_counts().sort_index()
         root = Node(counts=counts.astype(float).tolist(), outcome=str(counts.idxmax()), branches=[])
         return Tree(classes=counts.index.tolist(), nodes=[root])
-    model = context.make_classifier(name, transformers=(), **options)
+    model = context.make_classifier(name, transformers)
     tree: Tree | None = model.fit(inputs.loc[outcome.index], outcome).tree()
     if tree is None:
         raise gradpath.GradpathError(

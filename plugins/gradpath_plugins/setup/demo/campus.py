@@ -1,6 +1,7 @@
 """A simulated campus: its exports, in which outcomes follow from talents and from friends."""
 
 import datetime
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -45,15 +46,27 @@ _GIVEN = [
 ]
 _FAMILY = ["Adeyemi", "Berg", "Costa", "Haddad", "Kim", "Li", "Novak", "O'Neill", "Rao", "Silva"]
 _DAYS = 15
+Tables = dict[str, pd.DataFrame]
 
 
-def simulate(size: int, finalists: int, seed: int = 0) -> dict[str, pd.DataFrame]:
-    """The exports of `size` students, in the class of `finalists` and the three before it."""
+@dataclass(frozen=True)
+class Campus:
+    """A simulated campus: its exports by name, and the truth that none of them shows."""
+
+    tables: Tables
+    talents: np.ndarray
+    """Each student's academic, practical and communication talent."""
+    random: np.random.Generator
+    """The generator that drew it, for drawing more."""
+
+
+def simulate(size: int, finalists: int, seed: int = 0) -> Campus:
+    """A campus of `size` students, in the class of `finalists` and the three before it."""
     random = np.random.default_rng(seed)
     cohort = np.repeat(range(finalists + 1 - _CLASSES, finalists + 1), -(-size // _CLASSES))[:size]
     ids = np.array([f"{number:06d}" for number in range(1, size + 1)])
     talents = random.normal(size=(size, 3))
-    circle, room = _groups(random, cohort, 4), _groups(random, cohort, 3)
+    circle, room = small_groups(random, cohort, 4), small_groups(random, cohort, 3)
     students = pd.DataFrame({"student_id": ids, "cohort": cohort})
     students["name"] = random.choice(_GIVEN, size) + " " + random.choice(_FAMILY, size)
     students["email"] = "s" + ids + "@example.edu"
@@ -70,18 +83,20 @@ def simulate(size: int, finalists: int, seed: int = 0) -> dict[str, pd.DataFrame
     answered = (cohort != finalists) & (random.random(size) < 0.9)
     goals = [random.choice([*_JOBS[major], "Further study"]) for major in students["major"]]
     students["career_goal"] = pd.Series(goals).where(random.random(size) < 0.5)
-    return {
+    tables = {
         "students": students,
         "grades": _grades(random, ids, talents),
         "dormitory": pd.DataFrame(
             {"student_id": ids, "hall": "H" + cohort.astype(str), "room": room}
         ),
-        "card": _swipes(random, ids, cohort, circle),
+        "card": swipes(random, ids, cohort, circle),
         "destinations": _destinations(random, students, talents, choice)[answered],
     }
+    return Campus(tables, talents, random)
 
 
-def _groups(random: np.random.Generator, cohort: np.ndarray, size: int) -> np.ndarray:
+def small_groups(random: np.random.Generator, cohort: np.ndarray, size: int) -> np.ndarray:
+    """A number for each student, which they share with others of their cohort, drawn by lot."""
     place = pd.Series(random.random(len(cohort))).groupby(cohort).rank().to_numpy(int) - 1
     return np.asarray(pd.MultiIndex.from_arrays([cohort, place // size]).factorize()[0])
 
@@ -95,14 +110,14 @@ def _grades(random: np.random.Generator, ids: np.ndarray, talents: np.ndarray) -
     return pd.concat(courses)
 
 
-def _swipes(
+def swipes(
     random: np.random.Generator, ids: np.ndarray, cohort: np.ndarray, circle: np.ndarray
 ) -> pd.DataFrame:
-    """A card log of lunches, which a circle of friends often takes together."""
+    """A card log of daily visits, such as lunches, which a circle often makes together."""
     term = pd.to_datetime([f"{year - 2}-10-01 11:30" for year in cohort])
     days = []
     for day in range(_DAYS):
-        # Those who lunch alone draw a time and a till of their own.
+        # Those who come alone draw a time and a till of their own.
         party = np.where(random.random(len(ids)) < 0.7, circle, len(ids) + np.arange(len(ids)))
         seconds = random.integers(9_000, size=2 * len(ids))[party] + random.integers(
             40, size=len(ids)
