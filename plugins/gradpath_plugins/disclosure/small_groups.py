@@ -48,7 +48,10 @@ def hidden_in_table(
         row, column = rows[follows][0], columns[follows][0]
         beside[row] = hidden[row].sum() == 1 or hidden[:, column].sum() > 1
         beside[:, column] |= hidden[:, column].sum() == 1 or hidden[row].sum() > 1
-        choices = next((some for some in (beside & ~hidden, ~hidden) if some.any()), None)
+        # Such a count covers a row's lone hidden count and a column's at once.
+        corners = np.outer(hidden.sum(axis=1) == 1, hidden.sum(axis=0) == 1) & (counts > 0)
+        preferred = (corners & ~hidden, beside & ~hidden, ~hidden)
+        choices = next((some for some in preferred if some.any()), None)
         if choices is None:
             break
         # A zero is the last resort, since hiding one protects little.

@@ -6,6 +6,8 @@ import gradpath
 from gradpath_plugins.guidance.activities import sort_of
 from gradpath_plugins.guidance.steps.artifacts import EFFECTS, Step
 
+_NEARLY_ALL = 0.9
+
 
 def who_left(students: gradpath.Students) -> str:
     """The word for students who have left: "graduates" or "past students".
@@ -15,6 +17,22 @@ def who_left(students: gradpath.Students) -> str:
     has_jobs = any(column.topic in ("job", "employer") for column in students.columns.values())
     are_careers = students.outcome_kinds or has_jobs or students.with_role("salary")
     return "graduates" if are_careers else "past students"
+
+
+def among_whom(students: gradpath.Students) -> dict[str, Any]:
+    """The values that tell a template whom the shares of outcomes are of.
+
+    Outcomes such as grades of pay or kinds of employer leave out everyone who took no job. They are
+    known by having no kinds, and by a job or pay for nearly all who had each.
+    """
+    signs = [
+        name for name, column in students.columns.items() if column.topic in ("job", "employer")
+    ]
+    known = students.frame.loc[students.graduates, [*signs, *students.with_role("salary")]]
+    has_job = (known.notna() & (known != 0)).any(axis=1)
+    took_jobs = (has_job.groupby(students.outcome).mean() >= _NEARLY_ALL).all()
+    only_in_work = {"only_in_work": True} if took_jobs and not students.outcome_kinds else {}
+    return {"who": who_left(students)} | only_in_work
 
 
 def outcome_words(run: gradpath.Run, outcome: str) -> dict[str, Any]:

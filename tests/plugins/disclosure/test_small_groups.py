@@ -21,3 +21,9 @@ def test_a_lone_small_group_takes_another_with_it():
     groups = pd.Series(["a"] * 50 + ["b"] * 20 + ["c"] * 3)
     assert pooled(groups, 10).value_counts().to_dict() == {"a": 50, "(others)": 23}
     assert hidden_in_list(groups.value_counts(), 10).tolist() == [False, True, True]
+
+
+def test_one_small_count_hides_only_three_others():
+    table = pd.DataFrame(np.arange(20, 47).reshape(9, 3))
+    table.iloc[4, 2] = 3
+    assert hidden_in_table(table, 10).sum(axis=None) == 4

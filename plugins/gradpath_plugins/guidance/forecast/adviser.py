@@ -5,14 +5,14 @@ from typing import Any
 
 import gradpath
 from gradpath_plugins.guidance.forecast.tenths import forecasts_in_tenths
-from gradpath_plugins.guidance.wording import outcome_words, who_left
+from gradpath_plugins.guidance.wording import among_whom, outcome_words
 
 
 class ForecastAdviser:
     """The adviser that gives a forecast to each student who does not need support."""
 
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
-        sizes, who = run.students.outcome.value_counts().to_dict(), who_left(run.students)
+        sizes, among = run.students.outcome.value_counts().to_dict(), among_whom(run.students)
         forecasts, needs_support = (
             run.trusted_forecasts.to_dict("index"),
             run.needs_support.to_dict(),
@@ -27,7 +27,7 @@ class ForecastAdviser:
             ]
             said = " and ".join(f"{chances[name]:.0%} for {name!r}" for name in tenths)
             yield gradpath.Finding(
-                student, "forecast", "findings/forecast.txt", {"who": who, "outcomes": outcomes},
+                student, "forecast", "findings/forecast.txt", among | {"outcomes": outcomes},
                 section="outlook", priority=10, figure="estimate",
                 group_size=min(sizes[name] for name in tenths),
                 shares=tuple((share, 10) for share in tenths.values()), from_model=True,

@@ -7,7 +7,7 @@ import gradpath
 from gradpath_plugins.guidance.forecast.tenths import forecasts_in_tenths
 from gradpath_plugins.guidance.peers.artifacts import GROUP_OUTCOMES, PEERS, PLACINGS
 from gradpath_plugins.guidance.peers.shares import groups_in_tenths
-from gradpath_plugins.guidance.wording import outcome_words, who_left
+from gradpath_plugins.guidance.wording import among_whom, outcome_words
 
 
 class PeersAdviser:
@@ -44,8 +44,7 @@ def _outcomes(
 ) -> Iterator[gradpath.Finding]:
     counts = run.read(GROUP_OUTCOMES)[group]
     total = sum(counts.values())
-    values = {
-        "who": who_left(run.students),
+    values = among_whom(run.students) | {
         "scope": {
             "is_everyone": not group,
             "group": run.quoting.group_label(group),

@@ -132,7 +132,19 @@ def _row(
             for name, share in shares.items()
         ),
         "adverse": float(outcome.isin(students.adverse).mean()) if is_large else None,
+    } | _work(peers)
+
+
+def _work(peers: Peers) -> dict[str, str]:
+    """The commonest job and industry of a profile's graduates in work, and their typical pay."""
+    work = {
+        table["topic"]: f"{table['rows'][0][0]} {table['rows'][0][1] / table['total']:.0%}"
+        for table in peers.get("details", [])
+        if table["topic"] in ("job", "industry") and table["leading"]
     }
+    if pay := peers.get("pay"):
+        work["pay"] = "{low:,.10g} to {high:,.10g}".format(**pay)
+    return work
 
 
 def _words_for_marks(quoting: Quoting, marks: Iterable[gradpath.Condition]) -> list[dict[str, Any]]:

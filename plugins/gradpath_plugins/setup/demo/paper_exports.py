@@ -12,9 +12,9 @@ from gradpath_plugins.setup.demo.campus import Campus, Tables, small_groups, swi
 _ELECTIVES = 40
 _MISSING = 0.1
 _TRACKS = {
-    "Software engineering": ["Web systems", "Embedded systems", "Security", "Databases"],
-    "Accounting": ["Audit", "Taxation", "Public finance", "Corporate finance"],
-    "Civil engineering": ["Structures", "Transport", "Water", "Surveying"],
+    "Software engineering": ["Web systems", "Embedded systems", "Security"],
+    "Accounting": ["Audit", "Taxation", "Public finance"],
+    "Civil engineering": ["Structures", "Transport", "Water"],
 }
 # The kind of employer that each talent leads toward, with one such employer.
 _EMPLOYERS = {"public": "Sample County", "private": "Example Partners", "foreign": "Sample Global"}

@@ -1,12 +1,10 @@
 """The papers that `gradpath demo --paper` knows, and how each one's run is judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import gradpath
 from gradpath import cli
-
-_DEFAULT = "auto"
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Paper:
 _ROUGH_SETS = Paper(
     "rough-sets.toml",
     "employers",
-    ("tree --depth 2", "tree --compare"),
+    ("tree --depth 3", "rules", "tree --compare"),
     "the tree, its rules, and the radial tree under “Mix of destinations”",
 )
 PAPERS = {
@@ -41,26 +39,20 @@ PAPERS = {
     "c45-factors": Paper(
         "c45-factors.toml",
         "salaries",
-        ("tree --depth 2",),
-        "the tree, and under “Factors” what each factor stands for and what screening left out",
+        ("analyze factors", "tree --depth 2"),
+        "the factors, the tree that is grown on them, and the chi-square tests",
     ),
 }
 
 
 def print_scores(stored: "gradpath.StoredRun", study: Path, db: Path | None) -> None:
     """Print a run's held-out scores beside the default model's, and whether it earned its place."""
-    dataset = gradpath.load_dataset(gradpath.load_study(study), db=db)
-    context = gradpath.Context.of(dataset)
-    default = gradpath.evaluate(
-        lambda: context.make_classifier(_DEFAULT, transformers=()),
-        context,
-        dataset.students.outcome,
-    )
+    default = _score_default(gradpath.load_study(study), db)
     scores, guess = stored.summary["scores"][:2]
     name = scores["classifier"]
     rows = {
         f"{name} (the paper's)": scores,
-        f"{_DEFAULT} (the default)": default.scores(),
+        f"{default.classifier} (the default)": default.scores(),
         "guessing the commonest": guess,
     }
     print(
@@ -71,9 +63,21 @@ def print_scores(stored: "gradpath.StoredRun", study: Path, db: Path | None) -> 
         for model, row in rows.items()
     )
     if not scores["beats_base_rates"]:
-        verdict = "did not earn its place: it did not beat guessing, so no letter rests on it"
+        verdict = (
+            "did not earn its place. Its log loss was not clearly below that of guessing, so no "
+            "letter gives its forecast or its rules, and nobody is marked for support"
+        )
     elif not scores["is_calibrated"]:
         verdict = "beat guessing, but was not calibrated, so no letter gives its forecast"
     else:
-        verdict = "earned its place: it beat guessing and was calibrated, so letters use it"
+        verdict = "earned its place. It beat guessing and was calibrated, so letters use it"
     print(f"\n{name} {verdict}.")
+
+
+def _score_default(study: "gradpath.Study", db: Path | None) -> "gradpath.Evaluation":
+    """The held-out forecasts that the study would make if it had no `[model]` section."""
+    model = type(study.settings.model)()
+    plain = replace(study, settings=study.settings.model_copy(update={"model": model}))
+    dataset = gradpath.load_dataset(plain, db=db)
+    context, outcome = gradpath.Context.of(dataset), dataset.students.outcome
+    return gradpath.evaluate(lambda: context.make_classifier(model.classifier), context, outcome)
