@@ -20,19 +20,17 @@ def who_left(students: gradpath.Students) -> str:
 
 
 def among_whom(students: gradpath.Students) -> dict[str, Any]:
-    """The values that tell a template whom the shares of outcomes are of.
+    """The values that tell a template whom the shares of outcomes are of."""
+    only_in_work = not students.outcome_kinds and _all_took_jobs(students)
+    return {"who": who_left(students)} | ({"only_in_work": True} if only_in_work else {})
 
-    Outcomes such as grades of pay or kinds of employer leave out everyone who took no job. They are
-    known by having no kinds, and by a job or pay for nearly all who had each.
-    """
-    signs = [
-        name for name, column in students.columns.items() if column.topic in ("job", "employer")
-    ]
+
+def _all_took_jobs(students: gradpath.Students) -> bool:
+    """Whether every outcome comes with a job, as grades of pay and kinds of employer do."""
+    signs = [n for n, column in students.columns.items() if column.topic in ("job", "employer")]
     known = students.frame.loc[students.graduates, [*signs, *students.with_role("salary")]]
     has_job = (known.notna() & (known != 0)).any(axis=1)
-    took_jobs = (has_job.groupby(students.outcome).mean() >= _NEARLY_ALL).all()
-    only_in_work = {"only_in_work": True} if took_jobs and not students.outcome_kinds else {}
-    return {"who": who_left(students)} | only_in_work
+    return bool((has_job.groupby(students.outcome).mean() >= _NEARLY_ALL).all())
 
 
 def outcome_words(run: gradpath.Run, outcome: str) -> dict[str, Any]:

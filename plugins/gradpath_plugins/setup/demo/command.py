@@ -18,7 +18,7 @@ def demo(
     folder: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[DIR]", help="Where to write it (gradpath-demo, with any paper's name)."
+            metavar="DIR", help="Where to write it (gradpath-demo, with any paper's name)."
         ),
     ] = None,
     paper: Annotated[

@@ -4,6 +4,8 @@ Each paper gets the sort of records that it had. None gets a campus that is made
 outcomes still follow from three talents and from lunch companions.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -74,13 +76,13 @@ def _record(campus: Campus) -> pd.DataFrame:
     random, students = campus.random, campus.tables["students"]
     academic, practical, communication = campus.talents.T
 
-    def steps(talent: np.ndarray, *edges: float) -> np.ndarray:
+    def steps(talent: np.ndarray, *edges: float) -> Any:
         return np.digitize(talent + random.normal(0, 0.8, len(talent)), edges)
 
-    def level(talent: np.ndarray) -> np.ndarray:
+    def level(talent: np.ndarray) -> Any:
         return np.array(["basic", "intermediate", "advanced"])[steps(talent, -0.5, 0.8)]
 
-    def score(talent: np.ndarray, mean: float, spread: float) -> np.ndarray:
+    def score(talent: np.ndarray, mean: float, spread: float) -> Any:
         return (mean + spread * (talent + random.normal(0, 0.6, len(talent)))).clip(0, 100)
 
     return pd.DataFrame(
