@@ -103,3 +103,9 @@ def test_a_papers_demo_does_not_write_over_an_offices_report(cli):
     Path("report.html").write_text("ours")
     assert "would be overwritten" in cli("demo", ".", "--paper", "mrsm", status=2).err
     assert [path.name for path in Path().iterdir()] == ["report.html"]
+
+
+def test_factor_scores_pass_on_a_lone_measure_that_screening_left():
+    X = pd.DataFrame({"mark": [50.0, 60.0, 70.0], "major": pd.Categorical(["Law", "Art", "Law"])})
+    transformer = gradpath.Plugins().get("preparer", "factor-scores")()
+    assert transformer.fit(X).transform(X).equals(X)

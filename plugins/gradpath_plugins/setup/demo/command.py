@@ -106,19 +106,20 @@ def _in_the_way(path: Path) -> Exception:
 def _show_result(paper: Paper, study: Path, db: Path | None) -> None:
     """Print the paper's own result and write the report, by the commands that a user would type."""
 
-    def run(*words: str) -> None:
+    def run(*words: str) -> object:
         try:
             cli.main([*words, "--study", str(study), *(["--db", str(db)] if db else [])])
         except SystemExit as stopped:
-            if stopped.code:
-                raise
+            return stopped.code
+        return None
 
     for command in paper.commands:
         print(f"$ gradpath {command}")
-        run(*command.split())
+        run(*command.split())  # If a small campus has no such result, the command says why.
         print()
     print("$ gradpath report")
-    run("report", str(study.with_name(_REPORT)))
+    if status := run("report", str(study.with_name(_REPORT))):
+        raise SystemExit(status)
     print(f"Its appendix for analysts has {paper.in_the_report}.")
 
 
