@@ -9,6 +9,9 @@ import time
 from pathlib import Path
 
 import gradpath
+from gradpath.store.connection import with_json_written
+from gradpath.store.run_rows import RunRows
+from gradpath.store.runs import Records
 from gradpath_plugins.web.app import create_app
 from gradpath_plugins.web.credentials import Credentials
 
@@ -56,8 +59,8 @@ def site_with(letters, demo):
     """A ledger and each role's client, on a database with the demo's letters over and over."""
     run, store = gradpath.Store(demo / "gradpath.db").run(), gradpath.Store(demo / f"{letters}.db")
     originals = [row["student"] for row in run.rows("letters")]
-    records = {"runs": [{k: v for k, v in run.record.items() if k not in ("id", "finished")}]}
-    records["artifacts"] = run.rows("artifacts", columns="name, content")
+    record = {k: v for k, v in run.record.items() if k not in ("id", "finished")}
+    records = {"artifacts": run.rows("artifacts", columns="name, content")}
     for table in ("students", "findings", "letters", "forecasts", "notes"):
         own = {}
         for row in run.rows(table):
@@ -67,7 +70,8 @@ def site_with(letters, demo):
             for n in range(letters)
             for row in own.get(originals[n % len(originals)], ())
         ]
-    store.save(records, number_people)
+    rows = RunRows.of({table: map(with_json_written, rows) for table, rows in records.items()})
+    store.save(Records(record, records["students"], [rows]), number_people)
     ledger, credentials = gradpath.Ledger(store, "study.toml"), Credentials(store, "study.toml")
     ledger.approve({row["student"]: row["fingerprint"] for row in ledger.run.statuses()[1::2]})
     credentials.set_staff_password("head", PASSWORD)

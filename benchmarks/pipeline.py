@@ -89,6 +89,7 @@ def main():
         (memory, "analyse", "analyses"),
         (pipeline.Advisers, "ask", "advisers"),
         (Correspondence, "write", "letters"),
+        (pipeline, "record_students", "storing"),
         (pipeline, "records_of", "storing"),
         (Store, "save", "storing"),
         (pipeline, "run", "all"),

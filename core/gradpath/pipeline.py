@@ -30,6 +30,7 @@ from gradpath.store.mailings import find_mailing
 from gradpath.store.memories import last_memories
 from gradpath.store.recording import records_of
 from gradpath.store.runs import Store, StoredRun, default_database
+from gradpath.store.student_records import record_students
 
 
 @contextmanager
@@ -112,7 +113,9 @@ def run(
     if set(learner.reused) != {"nothing"}:
         dataset.plugins.versions |= versions
     begin_phase("storing")
-    records = records_of(learner, stages, correspondence, openings, mailing)
+    parts = [record_students(stage, correspondence) for stage in stages]
+    runs = [stage.run for stage in stages]
+    records = records_of(learner, runs, parts, correspondence, openings, mailing)
 
     def record(db: Database, number: int) -> None:
         enrolment.record(db, number)

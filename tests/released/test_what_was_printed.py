@@ -62,10 +62,10 @@ def test_a_students_export(format_2, cli):
 
 def test_an_upgrade_loses_no_row(either, cli):
     def counts():
-        tables = sql("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        tables = sql("SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')")
         return {t: sql(f"SELECT count(*) FROM {t}") for (t,) in tables if "sqlite" not in t}
 
     before = counts()
     cli("runs")
-    assert len(before) == {"format-1": 14, "format-2": 24}[either]
+    assert len(before) == {"format-1": 15, "format-2": 25}[either]
     assert before.items() <= counts().items()

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,8 +12,10 @@ from sqlite_utils import Database
 
 from gradpath.clock import is_moved, moment, today
 from gradpath.errors import GradpathError
+from gradpath.plain import to_json
 from gradpath.store.schema import JSON_COLUMNS, migrations, upgrade
 from gradpath.store.shares import is_on_a_share
+from gradpath.store.sharing import sweep
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -52,6 +54,7 @@ class DatabaseFile:
                     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                     upgrade(db)
                 yield db
+                sweep(db)
 
     def compact(self) -> bool:
         """Rewrite the file without what was deleted. False if a reader keeps the old bytes."""
@@ -90,7 +93,6 @@ class DatabaseFile:
                     self._upgrade(db, journal_mode)
                     self._checked = state
                 elif create:
-                    db.execute("PRAGMA page_size = 32768")  # A letter overflows the usual page.
                     db.execute(journal_mode)
                 yield db
         except (sqlite3.DatabaseError, OSError) as error:
@@ -119,6 +121,9 @@ class DatabaseFile:
             db.conn.execute("BEGIN IMMEDIATE")
             with db.conn:
                 upgrade(db)
+            if db.execute("PRAGMA freelist_count").fetchone()[0]:
+                with suppress(sqlite3.OperationalError):  # With no room, the file stays larger.
+                    db.vacuum()
 
 
 def rows_of(db: Database, sql: str, *parameters: Any) -> list[Row]:
@@ -128,3 +133,7 @@ def rows_of(db: Database, sql: str, *parameters: Any) -> list[Row]:
 
 def with_json_read(row: Row) -> Row:
     return {name: json.loads(cell) if name in JSON_COLUMNS else cell for name, cell in row.items()}
+
+
+def with_json_written(row: Row) -> Row:
+    return {name: to_json(cell) if name in JSON_COLUMNS else cell for name, cell in row.items()}

@@ -16,6 +16,7 @@ from gradpath.store.people import BEFORE_ANY_RUN, Sighting, former_id, latest_id
 from gradpath.store.personal_data import rename_in_plugins_tables
 from gradpath.store.revisions import follow_last_run
 from gradpath.store.runs import Store
+from gradpath.store.sharing import forget_receipts
 
 _MANY = 10
 _DROP_STALE_APPROVALS = """
@@ -181,7 +182,7 @@ class Enrolment:
             for row in gone:
                 addresses = [row.email] if row.email and users[row.email] == 1 else []
                 erased.add([(self._study, row.student)], addresses, [row.name])
-            db.execute("DELETE FROM receipts")
+            forget_receipts(db)
         sql = "DELETE FROM students WHERE run = ? AND student = ?"
         db.conn.executemany(sql, [(run, student) for student in found.barred])
 

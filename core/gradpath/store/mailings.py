@@ -41,6 +41,14 @@ def find_mailing(store: Store, given: str | None, calendar: Calendar) -> Mailing
     return Mailing(name, any(is_past.values()))
 
 
+def year_began(calendar: Calendar) -> str:
+    """The time, as the database writes it, before which all was surely in an earlier year."""
+    first, one_day = calendar.day.replace(day=1), datetime.timedelta(1)
+    while not calendar.has_turned_since(first - one_day):
+        first = (first - one_day).replace(day=1)
+    return datetime.datetime.combine(first, datetime.time()).astimezone(datetime.UTC).isoformat()
+
+
 def day_of(at: str) -> datetime.date:
     """The local day of a time in the database."""
     return datetime.datetime.fromisoformat(at).astimezone().date()

@@ -8,9 +8,11 @@ from collections.abc import Collection, Mapping
 from sqlite_utils import Database
 
 from gradpath.store.connection import Row, with_json_read
-from gradpath.store.core_tables import CORE_TABLES
+from gradpath.store.core_tables import BEHIND_VIEWS, CORE_TABLES
 from gradpath.store.people import former_id
+from gradpath.store.run_views import RUN_VIEWS
 from gradpath.store.scrubbing import scrub_free_text
+from gradpath.store.sharing import forget_receipts
 
 # In a run without ids nobody is a known person, and the row's number is all there is.
 _IN_RUNS = """(run, student) IN (SELECT run, student FROM students WHERE person = :person
@@ -28,8 +30,9 @@ _BEFORE_MERGING = [
 
 
 def _tables_on_students(db: Database) -> dict[str, list[str]]:
-    """The columns of each table that has a `student` column, by the table's name."""
-    columns = {table.name: list(table.columns_dict) for table in db.tables}
+    """The columns of each table that has a `student` column, with a run's as its views are."""
+    names = [name for name in db.table_names() if name not in BEHIND_VIEWS]
+    columns = {name: [column.name for column in db[name].columns] for name in [*names, *RUN_VIEWS]}
     return {name: headers for name, headers in columns.items() if "student" in headers}
 
 
@@ -129,5 +132,5 @@ def delete_rows_on(
         "DELETE FROM students WHERE person IS NULL AND lower(email) = ?", [[a] for a in addresses]
     )
     db.execute("DELETE FROM provisional_people WHERE person = ?", [person])
-    db.execute("DELETE FROM receipts")  # So that nothing learnt from them is used again.
+    forget_receipts(db)
     scrub_free_text(db, ids, words | {*ids})

@@ -6,7 +6,8 @@ from gradpath.letters.writing import Letter
 from gradpath.plain import to_json
 from gradpath.store.connection import Row, rows_of
 from gradpath.store.events import log_event
-from gradpath.store.sent_copies import fingerprint_of, gist_of
+from gradpath.store.run_rows import replace_letter
+from gradpath.store.sent_copies import letter_row
 from gradpath.store.sentences import rewritten, sentences_of, words_in
 from gradpath.store.statuses import APPROVED_AND_UNSENT
 
@@ -15,11 +16,12 @@ _BEFORE = """SELECT max(id) FROM runs WHERE id < ?1 AND NOT rehearsal
 _LAST_SENT = """SELECT coalesce(max(at), '') FROM deliveries
     WHERE person = ? AND study = ? AND state = 'sent'"""
 _MARK_CHANGES = """
-    UPDATE letters SET change = coalesce((
-        SELECT iif(old.fingerprint = letters.fingerprint, 'same', 'changed') FROM students s
+    UPDATE stored_letters AS k SET change = coalesce((
+        SELECT iif(old.fingerprint = new.fingerprint, 'same', 'changed') FROM students s
         CROSS JOIN students was INDEXED BY students_by_person ON was.person = s.person
         CROSS JOIN letters old ON old.run = was.run AND old.student = was.student
-        WHERE s.run = ?1 AND s.student = letters.student AND was.run = ?2), 'new')
+        CROSS JOIN shared_letters new ON new.id = k.letter
+        WHERE s.run = ?1 AND s.student = k.student AND was.run = ?2), 'new')
     WHERE run = ?1"""
 _KEEP_SUPERSEDED = f"""REPLACE INTO superseded {APPROVED_AND_UNSENT} AND NOT EXISTS (
     SELECT 1 FROM students n INDEXED BY students_by_person JOIN letters m USING (run, student)
@@ -59,15 +61,8 @@ def apply_edits(db: Database, study: str, row: Row) -> list[Row]:
     written, edits = as_written(db, row), edits_of(db, study, row)
     parts = rewritten(written.parts, {key: edit["wording"] for key, edit in edits.items()})
     letter = Letter(written.student, written.subject, parts)
-    db.execute(
-        """UPDATE letters SET parts = ?, written = ?, text = ?, fingerprint = ?, gist = ?
-        WHERE run = ? AND student = ?""",
-        [
-            to_json(parts), to_json(None if parts == written.parts else written.parts), letter.text,
-            fingerprint_of(letter, row["email"]), gist_of(letter.undated_text),
-            row["run"], row["student"],
-        ],
-    )  # fmt: skip
+    original = to_json(None if parts == written.parts else written.parts)
+    replace_letter(db, row["run"], letter_row(letter, row["email"])._replace(written=original))
     keys = {sentence.key for sentence in sentences_of(written.parts)}
     return [edit for key, edit in edits.items() if key not in keys]
 

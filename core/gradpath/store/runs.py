@@ -3,10 +3,10 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
 from sqlite_utils import Database, Migrations
@@ -15,17 +15,16 @@ from gradpath.errors import GradpathError
 from gradpath.files import can_write_in
 from gradpath.learning.artifacts import Artifact, MissingArtifact
 from gradpath.letters.writing import Letter
-from gradpath.plain import to_json
-from gradpath.store.connection import DatabaseFile, Row, now
+from gradpath.store.connection import DatabaseFile, Row, now, with_json_written
 from gradpath.store.people import forget_unneeded
 from gradpath.store.plugin_tables import PluginTables
-from gradpath.store.schema import JSON_COLUMNS
+from gradpath.store.run_rows import RunRows
+from gradpath.store.run_views import AS_WRITTEN
 from gradpath.text import suggest
 
 T = TypeVar("T")
 _CACHE_KB = 64_000
-_ROWS_AT_ONCE = 5_000
-_FORGET_RECEIPTS = """DELETE FROM receipts WHERE run IN
+_FORGET_RECEIPTS = """DELETE FROM stored_receipts WHERE run IN
     (SELECT id FROM runs WHERE study = (SELECT study FROM runs WHERE id = ?))"""
 
 
@@ -36,6 +35,14 @@ def default_database(study: Path) -> Path:
 def staged_name(artifact: str, cohort: str | None) -> str:
     """The name under which a lower year's artifact is stored. The finalists' keep their own."""
     return f"{artifact} (cohort {cohort})" if cohort else artifact
+
+
+class Records(NamedTuple):
+    """All that is stored of a run: its row of `runs`, those of `students`, and the rest."""
+
+    run: Row
+    students: Sequence[Row]
+    rows: Sequence[RunRows]
 
 
 class Store:
@@ -72,19 +79,17 @@ class Store:
         self.runs()
 
     def save(
-        self,
-        records: Mapping[str, Sequence[Row]],
-        with_it: Callable[[Database, int], None] | None = None,
+        self, records: Records, with_it: Callable[[Database, int], None] | None = None
     ) -> "StoredRun":
-        """Store a run's rows by table. `with_it` gets its number, in the same transaction."""
+        """Store a run. `with_it` gets its number, in the same transaction."""
         with self.file.writing() as db:
             db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-            _insert(db, "runs", records["runs"], finished=now())
+            _insert(db, "runs", [with_json_written(records.run)], finished=now())
             (number,) = db.execute("SELECT last_insert_rowid()").fetchone()
             db.execute(_FORGET_RECEIPTS, [number])
-            for table, rows in records.items():
-                if table != "runs":
-                    _insert(db, table, rows, run=number)
+            _insert(db, "students", records.students, run=number)
+            for rows in records.rows:
+                rows.insert(db, number)
             if with_it:
                 with_it(db, number)
         return self.run(number)
@@ -114,24 +119,10 @@ class Store:
 
 
 def _insert(db: Database, table: str, rows: Sequence[Row], **shared: Any) -> None:
-    """Insert rows into a table in batches, so that all of their JSON is never held at once."""
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        _insert_batch(db, table, rows[start : start + _ROWS_AT_ONCE], shared)
-
-
-def _insert_batch(db: Database, table: str, rows: Sequence[Row], shared: Row) -> None:
     names = [*shared, *rows[0]]
     columns, marks = ", ".join(f'"{name}"' for name in names), ", ".join("?" * len(names))
-    cells = [[value] * len(rows) for value in shared.values()]
-    for name in rows[0]:
-        values = [row[name] for row in rows]
-        if name in JSON_COLUMNS:  # Many rows hold the very same object.
-            texts = {key: to_json(value) for key, value in {id(v): v for v in values}.items()}
-            values = [texts[id(value)] for value in values]
-        cells.append(values)
-    db.conn.executemany(
-        f"INSERT INTO {table} ({columns}) VALUES ({marks})", zip(*cells, strict=True)
-    )
+    cells = ([*shared.values(), *row.values()] for row in rows)
+    db.conn.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", cells)
 
 
 @dataclass(frozen=True)
@@ -174,10 +165,11 @@ class StoredRun:
 
     def rows(self, table: str, student: str | None = None, columns: str = "*") -> list[Row]:
         """This run's rows of a table, in the order written: all, or one student's."""
-        sql = f"SELECT {columns} FROM {table} WHERE run = ?"
+        sql = f"SELECT {columns} FROM {table} v WHERE run = ?"
+        order = f"ORDER BY {AS_WRITTEN.get(table, 'rowid')}"
         if student is None:
-            return self.store.file.query(f"{sql} ORDER BY rowid", self.id)
-        return self.store.file.query(f"{sql} AND student = ? ORDER BY rowid", self.id, student)
+            return self.store.file.query(f"{sql} {order}", self.id)
+        return self.store.file.query(f"{sql} AND student = ? {order}", self.id, student)
 
     def letters(self, student: str | None = None) -> list[Letter]:
         return [Letter(**row) for row in self.rows("letters", student, "student, subject, parts")]
@@ -244,9 +236,10 @@ class StoredRun:
                 ORDER BY name = ?3"""
             rows = self.store.file.query(sql, self.id, name, artifact.name)
             return next((row["content"] for row in rows), None)
-        sql = "SELECT student, content FROM notes WHERE run = ? AND name = ?"
+        sql = "SELECT student, content FROM notes v WHERE run = ? AND name = ?"
         if student is None:
-            rows = self.store.file.query(f"{sql} ORDER BY rowid", self.id, artifact.name)
+            sql += f" ORDER BY {AS_WRITTEN['notes']}"
+            rows = self.store.file.query(sql, self.id, artifact.name)
         else:
             rows = self.store.file.query(f"{sql} AND student = ?", self.id, artifact.name, student)
         value: Any = {row["student"]: row["content"] for row in rows}

@@ -6,6 +6,8 @@ import re
 from sqlite_utils import Database, Migrations
 
 from gradpath.store.person_migration import hang_ledger_on_people
+from gradpath.store.run_views import RUN_VIEWS
+from gradpath.store.sharing_migration import share_what_runs_hold
 from gradpath.store.statuses import STATUSES
 
 migrations = Migrations("gradpath")
@@ -211,8 +213,23 @@ def keep_records_with_letters(db: Database) -> None:
         )
 
 
+@migrations()
+def keep_years(db: Database) -> None:
+    """A run notes when its academic year began. Until now, only a mailing's name told."""
+    db.execute("ALTER TABLE runs ADD year_began TEXT")
+    db.execute(
+        """UPDATE runs AS r SET year_began = min(finished, coalesce((SELECT min(at) FROM deliveries
+        WHERE instr(mailing, substr(r.mailing, -4))), finished))
+        WHERE mailing GLOB '*[0-9][0-9][0-9][0-9]'"""
+    )
+
+
+migrations()(share_what_runs_hold)
+
+
 def upgrade(db: Database) -> None:
     """Apply the migrations that a database lacks."""
     migrations.apply(db)
-    db.execute("DROP VIEW IF EXISTS statuses")
-    db.execute(STATUSES)
+    for name, query in (RUN_VIEWS | {"statuses": STATUSES}).items():
+        db.execute(f"DROP VIEW IF EXISTS {name}")
+        db.execute(f"CREATE VIEW {name} AS {query}")

@@ -6,11 +6,20 @@ import json
 from sqlite_utils import Database
 
 from gradpath.letters.writing import Letter
+from gradpath.plain import to_json
+from gradpath.store.run_rows import LetterRow
 
 
-def fingerprint_of(letter: Letter, email: str | None) -> str:
-    """The hash that an approval is tied to: of the address, and the exact text but its date."""
-    return hashlib.sha256(repr((email, letter.subject, letter.undated_text)).encode()).hexdigest()
+def letter_row(letter: Letter, email: str | None, expires: str | None = None) -> LetterRow:
+    """A letter as it is stored.
+
+    Its fingerprint, to which an approval is tied, is of the address and the text but its date.
+    """
+    undated, parts = letter.undated_text, to_json(letter.parts)
+    fingerprint = hashlib.sha256(repr((email, letter.subject, undated)).encode()).hexdigest()
+    return LetterRow(
+        letter.student, fingerprint, letter.subject, parts, letter.text, gist_of(undated), expires
+    )
 
 
 def gist_of(undated_text: str) -> str:

@@ -1,6 +1,6 @@
 """The view that gives each letter its status. It holds no data, so each upgrade makes it anew."""
 
-STATUSES = """CREATE VIEW statuses AS
+STATUSES = """
     SELECT run, student, name, email, needs_support, fingerprint, status, person, hold, opted_out,
         delivery, repeats, "group", cohort, adviser, language,
         CASE WHEN status IN ('draft', 'approved') AND NOT repeats THEN email END AS recipient
@@ -20,9 +20,8 @@ STATUSES = """CREATE VIEW statuses AS
                 AND d.mailing = coalesce(r.mailing, '')) AS delivery,
             EXISTS (SELECT 1 FROM deliveries d WHERE d.person = s.person
                 AND d.mailing != coalesce(r.mailing, '')
-                -- A mailing that is named for its year owes each finalist a letter anew.
-                AND (d.at ISNULL OR coalesce(r.mailing, '') NOT GLOB '*[0-9][0-9][0-9][0-9]'
-                    OR instr(d.mailing, substr(r.mailing, -4)))
+                -- Each academic year owes a finalist a letter anew.
+                AND coalesce(d.at >= r.year_began, 1)
                 AND (d.fingerprint = l.fingerprint OR d.gist = l.gist)) AS repeats
             FROM students s JOIN runs r ON r.id = s.run
             JOIN letters l ON l.run = s.run AND l.student = s.student

@@ -12,13 +12,13 @@ import gradpath
 # Dies without any clean-up just after the given table's rows have gone in.
 KILLED_RUN = """
 import os, signal, sys, gradpath
-from gradpath.store import runs as store
-insert = store._insert
-def insert_then_die(db, table, *rest, **shared):
-    insert(db, table, *rest, **shared)
+from gradpath.store import run_rows as store
+insert = store.insert_rows
+def insert_then_die(db, table, rows):
+    insert(db, table, rows)
     if table == sys.argv[1]:
         os.kill(os.getpid(), signal.SIGKILL)
-store._insert = insert_then_die
+store.insert_rows = insert_then_die
 gradpath.run()
 """
 
@@ -28,10 +28,10 @@ def test_a_killed_run_leaves_the_database_as_it_was(office):
         assert subprocess.run([sys.executable, "-c", KILLED_RUN, table]).returncode == -9
         return gradpath.Store(Path("gradpath.db")).runs()
 
-    assert killed_at("findings") == []
+    assert killed_at("stored_letters") == []
     office.run()
     before = Path("gradpath.db").read_bytes()
-    assert len(killed_at("artifacts")) == 1
+    assert len(killed_at("stored_artifacts")) == 1
     assert Path("gradpath.db").read_bytes() == before
 
 

@@ -291,7 +291,7 @@ def test_a_letter_whose_opening_has_closed_is_not_sent(office, cli, how):
     if how == "its date passes":
         with run.store.file.writing() as db:
             db.conn.executemany(
-                "UPDATE letters SET expires = '2020-01-01' WHERE student = ?", zip(naming)
+                "UPDATE stored_letters SET expires = '2020-01-01' WHERE student = ?", zip(naming)
             )
         assert {row["student"] for row in run.statuses() if not row["recipient"]} == naming
     elif how == "it closes early":

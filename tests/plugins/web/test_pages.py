@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import gradpath
+from gradpath.store.run_rows import RunRows
 
 pytest.importorskip("flask")
 from gradpath_plugins.web.app import Proxy, create_app
@@ -191,8 +192,8 @@ def test_a_student_sees_their_own_record_in_their_own_language(place):
     with place.ledger().store.file.writing() as db:
         db.execute("UPDATE students SET language = 'es' WHERE student = '01200'")
         for id, value in [("01200", "quince"), ("01202", "medlar")]:
-            record = json.dumps([["project", value]])
-            db.execute("REPLACE INTO notes VALUES (1, ?, 'record', ?)", [id, record])
+            db.execute("DELETE FROM stored_notes WHERE student = ?", [id])
+            RunRows(notes={id: {"record": json.dumps([["project", value]])}}).insert(db, 1)
     place.start()
     page = place.client("01200").get("/record").text
     assert "quince" in page and "medlar" not in page and "En qué se basó tu carta" in page
@@ -202,7 +203,7 @@ def test_a_student_sees_their_own_record_in_their_own_language(place):
 def test_pages_answer_while_a_run_is_writing(site):
     adviser = logged_in(site, "head")
     with gradpath.Store(Path("gradpath.db")).file.writing() as db:
-        db.execute("INSERT INTO artifacts VALUES (1, 'large', zeroblob(20000000))")
+        db.execute("INSERT INTO shared_texts VALUES (NULL, 0, zeroblob(20000000))")
         assert adviser.get("/advisers/letter?id=0401").status_code == 200
 
 
