@@ -3,6 +3,7 @@
 import errno
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,6 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         main(["run", "--study", "study.toml"])
     """
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Work is shared among the cores above NumPy, whose own idle threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # A run makes millions of small objects, and hardly any cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would use a code page for a file.

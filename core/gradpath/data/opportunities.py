@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -58,6 +59,7 @@ class Opportunity:
         return self.closes is None or self.closes >= today()
 
 
+@cache
 def untracked(key: str) -> str:
     """An opportunity's key without its link's tracking parameters, which a stored key may have.
 

@@ -17,6 +17,7 @@ from gradpath.store.mailings import day_of
 from gradpath.store.opt_out_records import heed_opt_out_lists
 from gradpath.store.people import forget_unneeded
 from gradpath.store.personal_data import ids_in_plugins_tables
+from gradpath.store.sharing import forget_receipts
 
 _WHO_IS_WHO = ("people", "provisional_people", "opt_outs")
 # Another study's files are not read here, so whoever it last had may still be studying.
@@ -169,4 +170,4 @@ def _delete_history(db: Database, persons: Collection[int]) -> None:
                 whose.append("(study, student) IN (SELECT study, student FROM going_ids)")
         if whose:
             db.execute(f'DELETE FROM "{table.name}" WHERE {" OR ".join(whose)}')
-    db.execute("DELETE FROM receipts")  # They vouch for forecasts, some of which have now gone.
+    forget_receipts(db)  # They vouch for forecasts, some of which have now gone.
