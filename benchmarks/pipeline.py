@@ -1,22 +1,26 @@
-"""The whole job on one study, with each stage's time and peak memory.
+"""The whole job on one study, with each phase's time and the peak memory of all its processes.
 
-python benchmarks/pipeline.py CAMPUS [--classifier NAME]
+python benchmarks/pipeline.py CAMPUS [--classifier NAME] [--repeats 5]
 
-CAMPUS holds study.toml and card.csv. Times are also given over `pandas.read_csv` of card.csv.
+CAMPUS holds study.toml and card.csv. Times are multiples of `pandas.read_csv` of card.csv.
 """
 
 import argparse
-import functools
+import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import redirect_stdout, suppress
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 import psutil
+
+import gradpath
 
 READ_CSV = """
 import pandas, sys, time
@@ -25,95 +29,63 @@ for _ in range(3):
     pandas.read_csv(sys.argv[1])
     print(time.perf_counter() - started)
 """
+TICK, TICKS_BETWEEN_WEIGHINGS = 0.05, 6
 
 
-class Stages:
-    def __init__(self):
-        self.rows, self.open = {}, []
-        threading.Thread(target=self._watch_memory, daemon=True).start()
+def gigabytes(process):
+    """The memory of a process and its forks, with each page that they share counted once."""
+    total = 0
+    with suppress(psutil.Error):
+        for member in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                memory = member.memory_full_info()
+                total += getattr(memory, "pss", memory.rss)
+    return total / 1e9
 
-    def _watch_memory(self):
-        while True:
-            resident = psutil.Process().memory_info().rss / 2**30
-            for row in list(self.open):
-                row["peak_gb"] = max(row["peak_gb"], resident)
-            time.sleep(0.05)
 
-    def measure(self, owner, function, name):
-        """Wrap a function. `name` is the stage's, or makes it from the call's arguments."""
-        original = getattr(owner, function)
-
-        @functools.wraps(original)
-        def measured(*arguments, **options):
-            stage = name if isinstance(name, str) else name(*arguments)
-            row = self.rows.setdefault(stage, {"stage": stage, "seconds": 0.0, "peak_gb": 0.0})
-            self.open.append(row)
-            started = time.perf_counter()
-            try:
-                return original(*arguments, **options)
-            finally:
-                row["seconds"] += time.perf_counter() - started
-                self.open.pop()
-
-        setattr(owner, function, measured)
+def one_run(campus, options):
+    timings = subprocess.check_output([sys.executable, "-c", READ_CSV, campus / "card.csv"])
+    unit, seconds, peaks = statistics.median(map(float, timings.split())), Counter(), Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        progress, phase = Path(folder, "progress.json"), "reading"
+        command = [sys.executable, "-m", "gradpath", "run", "--study", campus / "study.toml"]
+        last, ticks = time.perf_counter(), 0
+        process = psutil.Popen(
+            [*command, "--db", f"{folder}/db", *options],
+            env=os.environ | {"GRADPATH_PROGRESS_FILE": str(progress)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        while process.poll() is None:
+            time.sleep(TICK)
+            now = time.perf_counter()
+            seconds[phase], last = seconds[phase] + now - last, now
+            if (ticks := ticks + 1) % TICKS_BETWEEN_WEIGHINGS == 0:
+                peaks[phase] = max(peaks[phase], gigabytes(process))
+            with suppress(FileNotFoundError):
+                phase = json.loads(progress.read_text())["phase"]
+    if process.returncode:
+        raise SystemExit(f"The run on {campus} failed.")
+    seconds["all"], peaks["all"] = seconds.total(), max(peaks.values())
+    return [
+        {"phase": name, "seconds": took, "over_read_csv": took / unit, "peak_gb": peaks[name]}
+        for name, took in seconds.items()
+    ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("campus", type=Path)
     parser.add_argument("--classifier")
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    # In a process of its own, so that its memory is not counted.
-    timings = subprocess.check_output(
-        [sys.executable, "-c", READ_CSV, arguments.campus / "card.csv"]
+    options = ["--classifier", arguments.classifier] if arguments.classifier else []
+    runs = pd.DataFrame(
+        [row for _ in range(arguments.repeats) for row in one_run(arguments.campus, options)]
     )
-    unit, stages, started = (
-        statistics.median(map(float, timings.split())),
-        Stages(),
-        time.perf_counter(),
-    )
-
-    from gradpath import Store, cli, pipeline, print_rows
-    from gradpath.data import dataset
-    from gradpath.data.reading.register import Register
-    from gradpath.learning import memory, training
-    from gradpath.letters.correspondence import Correspondence
-
-    stages.measure(Register, "table", lambda _, name, spec: f"read {name}")
-    for owner, function, name in [
-        (dataset, "with_features", "features"),
-        (dataset, "leave_out_unfit", "leak checks"),
-        (dataset, "build_relations", "relations"),
-        (training, "evaluate", "held-out test"),
-        (training, "_fit", "training"),
-        (memory, "analyse", "analyses"),
-        (pipeline.Advisers, "ask", "advisers"),
-        (Correspondence, "write", "letters"),
-        (pipeline, "record_students", "storing"),
-        (pipeline, "records_of", "storing"),
-        (Store, "save", "storing"),
-        (pipeline, "run", "all"),
-    ]:
-        stages.measure(owner, function, name)
-    with tempfile.TemporaryDirectory() as folder, redirect_stdout(None), suppress(SystemExit):
-        options = ["--classifier", arguments.classifier] if arguments.classifier else []
-        cli.main(
-            [
-                "run",
-                "--study",
-                str(arguments.campus / "study.toml"),
-                "--db",
-                f"{folder}/db",
-                *options,
-            ]
-        )
-    rows = list(stages.rows.values())
-    rows[0]["seconds"] = time.perf_counter() - started  # With the imports.
-    print_rows(
-        [row | {"over_read_csv": row["seconds"] / unit} for row in [*rows[1:], rows[0]]],
-        digits=".1f",
-    )
-    print(f"read_csv took {unit:.2f} s")
+    medians = runs.groupby("phase", sort=False).median().reset_index()
+    gradpath.print_rows(medians.to_dict("records"), digits=".1f")
+    print("Each run:", runs["over_read_csv"][runs["phase"] == "all"].round(1).tolist())
 
 
 if __name__ == "__main__":
