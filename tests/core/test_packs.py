@@ -105,7 +105,7 @@ def test_a_new_pack_has_every_key_empty_and_writes_nothing_yet(office, cli):
     text = Path("fr/words.toml").read_text("utf-8")
     assert tomllib.loads(text) == emptied(gradpath.lexicon().of("en").packs[0].words)
     assert "# Someone was asked" in text and "conforms" in cli("plugins", "check", "fr").out
-    assert gradpath.lexicon().written == ["en", "es", "zh"]
+    assert gradpath.lexicon().written == ["en", "es", "zh", "pt", "id"]
     assert "No language has" in cli("plugins", "new", "xx", "--kind", "language", status=2).err
 
 

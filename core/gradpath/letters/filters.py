@@ -83,10 +83,11 @@ def _amounts(
             unit = " ".join(map(str, parts)).replace(" /", "/")
         elif not always:
             return {}
-    goes_first = Locale.parse(vocabulary.language).currency_formats["standard"].pattern[0] == "¤"
+    pattern = Locale.parse(vocabulary.language).currency_formats["standard"].pattern
     if country := _country_of(pay["unit"]):
         number = partial(format_decimal, locale=country)
-    before, after = (sign, "") if goes_first or not sign else ("", f" {sign}")
+    gap = pattern[1] if sign and pattern[1].isspace() else ""  # As in "R$ 1.500".
+    before, after = (sign + gap, "") if pattern[0] == "¤" or not sign else ("", f" {sign}")
     return {end: f"{before}{number(pay[end])}{after}" for end in ("low", "high")} | {"unit": unit}
 
 

@@ -6,7 +6,6 @@ server has taken it. So a crash between the two leaves a question, and never a s
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -78,7 +77,7 @@ class Mailer:
         """Send test copies to the office, recording nothing. Yield each student and result."""
         try:
             for letter in letters:
-                marked = replace(letter, subject=f"[Test] {letter.subject}")
+                marked = self._stationery.marked_as_test(letter)
                 yield letter.student, self._persistence.keep_trying(partial(self._show, marked, to))
         finally:
             self._server.hang_up()

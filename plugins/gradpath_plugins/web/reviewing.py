@@ -169,6 +169,7 @@ def _standing(run: gradpath.StoredRun, status: Row, copy: Row | None) -> Row:
     return {
         "risk": risk,
         "standing": lines if copy or status["run"] else [],
+        "why_no_forecast": not copy and status["run"] and run.why_no_forecasts(status["cohort"]),
         "steps_lacked": [] if copy else explain_missing_steps(run, student),
     }
 

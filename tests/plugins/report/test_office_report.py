@@ -143,7 +143,7 @@ def test_a_forecast_from_programmes_alone_or_one_that_is_off_is_not_told(years, 
     assert not re.search("(?i)forecast|support|cannot tell|appendix", Page().text)
 
 
-@pytest.mark.parametrize("language", ["es", "zh"])
+@pytest.mark.parametrize("language", ["es", "zh", "pt", "id"])
 def test_a_report_is_in_one_language(years, cli, language):
     words = ["degree mark", "gender", "test", "Law", "Physics"]
     years.study(

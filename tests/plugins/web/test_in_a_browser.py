@@ -545,7 +545,9 @@ def test_tab_reaches_every_control_and_begins_with_a_way_past_the_menu(place, pe
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed")
-@pytest.mark.parametrize(("language", "width"), [("en", DESKTOP), ("es", PHONE), ("zh", PHONE)])
+@pytest.mark.parametrize(
+    ("language", "width"), [("en", DESKTOP), *((code, PHONE) for code in ("es", "zh", "pt", "id"))]
+)
 def test_axe_finds_no_serious_fault_and_nothing_overflows(place, browser, url, language, width):
     student, needy, tokens = place.first(False), place.first(True), Tokens()
     ledger = place.ledger()

@@ -95,6 +95,11 @@ class Stationery:
             message.set_raw("List-Unsubscribe", links)
         return message
 
+    def marked_as_test(self, letter: gradpath.Letter) -> gradpath.Letter:
+        """The letter with a subject that tells the office it is a test copy."""
+        mark = self._templates.catalog.gettext("Test")
+        return replace(letter, subject=f"[{mark}] {letter.subject}")
+
     def compose_link(self, to: str, language: str, tokens: Tokens) -> EmailMessage:
         """The message for a student who has asked for a link to log in."""
         templates = self._templates.in_language(language)

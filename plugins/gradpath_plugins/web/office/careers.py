@@ -61,7 +61,7 @@ def _changes(
         groups = [("--group", name) for name in wanted or ()]
         flag = "--keep" if wanted is None else "--strike"
         yield Command("careers set", [path], [(flag, None), *groups])
-    if typed("name") != path:
+    if typed("name") not in (path, desk.site.templates.vocabulary.find(path)):  # As it was shown.
         yield Command("careers set", [path], [("--name", typed("name"))])
 
 

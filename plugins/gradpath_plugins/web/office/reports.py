@@ -41,6 +41,7 @@ def reports(desk: Desk) -> Any:
     return desk.page(
         "reports",
         made=name if file else None,
+        saved_as=_saved_as(desk, name),
         is_empty=name == _LIST and len(desk.jobs.printed("out").splitlines()) < 2,
         notes=desk.plain(desk.jobs.printed("err")) if file and name != _LIST else [],
         cohorts=cohorts,
@@ -57,7 +58,13 @@ def download(desk: Desk) -> Any:
         return go_to("/office/reports?done=gone")
     # Without the mark, Excel takes UTF-8 for the system's code page.
     content = "\ufeff".encode() * (name == _LIST) + file.read_bytes()
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=_saved_as(desk, name))
+
+
+def _saved_as(desk: Desk, name: str) -> str:
+    """A download's name in the reader's language."""
+    stem, dot, suffix = name.partition(".")
+    return desk.site.templates.catalog.gettext(stem) + dot + suffix
 
 
 def _command(desk: Desk, cohorts: list[str]) -> Command:

@@ -23,6 +23,8 @@ def settings(desk: Desk) -> Any:
         "signature": stated.letters.signature.strip(),
         "language": stated.study.language,
     }
+    # A study that nobody has named has our name, which the reader sees in their own language.
+    shown = present | {"name": desk.site.templates.catalog.gettext(present["name"])}
     languages = desk.site.templates.in_language("en").whole_languages("letters")
     languages |= desk.site.templates.in_language(_AMERICAN).whole_languages("letters")
     languages.setdefault(present["language"], present["language"])
@@ -32,10 +34,10 @@ def settings(desk: Desk) -> Any:
         if not typed("contact"):
             desk.problems["contact"] = "no contact"
         else:
-            changed = [key for key, value in present.items() if typed(key) != value]
+            changed = [key for key, value in shown.items() if typed(key) != value]
             commands = [Command("study set", [key, typed(key)]) for key in changed]
             return desk.start("settings", commands, "/office/")
-    return desk.page("settings", present=present, choices=dict(sorted(languages.items())))
+    return desk.page("settings", present=shown, choices=dict(sorted(languages.items())))
 
 
 @gradpath.hookimpl
