@@ -136,3 +136,16 @@ def test_every_word_is_the_languages_or_the_offices(post, manager, cli, place, c
     cells = b" ".join(files.values()).decode().replace(",", " ")
     known = words_of_language(code) | words_in(" ".join([cells, *files, "Dana"]))
     assert not (strays := stray_words(texts, known)), str(strays)
+
+
+def test_saving_a_name_as_it_was_translated_renames_nothing(manager):
+    manager.upload(exports(0))
+    named = {"name": "Orientação profissional", "contact": "a@example.edu", "language": "pt"}
+    assert 'value="Orientação profissional"' in manager.read("settings")
+    manager.post("settings", **named)
+    page = "careers?path=further+study"
+    assert 'value="continuar os estudos"' in manager.read(page)
+    manager.post(page, name="continuar os estudos", use="keep")
+    settings = manager.site.loaded.settings
+    assert (settings.study.name, settings.study.contact) == ("Career guidance", "a@example.edu")
+    assert not settings.careers.names

@@ -44,12 +44,14 @@ def test_every_sentence_is_american_and_keeps_its_fields(part):
         assert not re.search(BRITISH, field.sub("", said))
 
 
-@pytest.mark.parametrize(("code", "day"), [("es-MX", "3 de febrero"), ("zh-CN", "2月3日")])
+@pytest.mark.parametrize(
+    ("code", "day"), [("es-MX", "3 de febrero"), ("zh-CN", "2月3日"), ("pt-BR", "3 de fevereiro")]
+)
 def test_a_region_falls_back_to_its_base_language(code, day):
     regional = templates(code)
     assert regional.catalog.messages == templates(code[:2]).catalog.messages
     assert regional.environment.filters["near_date"]("2020-02-03") == day
-    assert len(regional.whole_languages("pages")) == 3
+    assert len(regional.whole_languages("pages")) == 5
 
 
 def test_an_office_adds_substitutions_which_spare_fields_and_its_own_translations(office):
