@@ -40,7 +40,10 @@ def paths_chart(pool: Pool, least: int) -> Chart:
     paths = [path for path in pool["paths"].values() if path.get("source", "own") == "own"]
     jobs = [path for path in paths if not path["outcome"]]
     counts = ((path["title"], path["graduates"]) for path in jobs or paths)
-    return chart(counts, pool["graduates"], least) | {"is_of_work": bool(jobs)}
+    drawn = chart(counts, pool["graduates"], least)
+    if not jobs and any(count < drawn["rest"] for _, count in drawn["rows"]):
+        drawn["rows"] = []  # Work with nothing known of it is no path, and may be the commonest.
+    return drawn | {"is_of_work": bool(jobs)}
 
 
 def peers_charts(group: Peers, least: int) -> Peers:

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gradpath_plugins.web.charts import chart, peers_charts
+from gradpath_plugins.web.charts import chart, paths_chart, peers_charts
 from gradpath_plugins.web.differences import differences
 
 
@@ -42,3 +42,11 @@ def test_changes_are_marked_down_to_words_numbers_and_characters():
     english, chinese = differences(before, after)
     assert english[1:3] == [("removed", "61,000"), ("added", "62,500")]
     assert chinese[0] == ("same", "你的平均") and differences(before, before) == []
+
+
+def test_further_study_is_not_charted_as_the_commonest_path_where_most_went_to_work():
+    def rows(studying):
+        path = {"title": "further study", "outcome": "study", "graduates": studying}
+        return paths_chart({"paths": {"further study": path}, "graduates": 100}, 10)["rows"]
+
+    assert rows(15) == [] and rows(70) == [("further study", 70)]

@@ -42,7 +42,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not candidates:
             raise ValueError("it has no classifier to try.")
         # Both settings are shared by all threads, so they are made once, around them.
-        with on_one_thread(), warnings.catch_warnings():
+        with on_one_thread(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("ignore", ConvergenceWarning)
             if y.value_counts().max() < _LEAST_FOR_CHOOSING:
                 self.blend_ = Blend(np.ones(1), np.zeros(len(self.classes_)))
@@ -50,6 +50,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             else:
                 models = self._choose(Trials(X, y, context), candidates)
             self.models_ = in_parallel(lambda model: model.fit(X, y), models, may_fork=False)
+        # scikit-learn's forests empty the warning filters for a moment, and other threads complain.
+        for warning in (one for one in caught if "utils.parallel" not in str(one.message)):
+            warnings.warn(warning.message, stacklevel=1)
         self.uses_relations = any(model.uses_relations for model in self.models_)
         return self
 

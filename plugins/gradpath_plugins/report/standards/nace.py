@@ -8,7 +8,8 @@ NACE = gradpath.Standard(
     landed=("work", "part-time work", "study", "service"),
     also_counted=("seeking",),
     rate_name="Career outcomes rate",
-    mention="The rate is by NACE's standard.",
+    mention="The rate is by NACE's standard, which leaves out those who are not looking for work "
+    "or study.",
     for_analysts="The outcome rate is NACE's: graduates in work, study or service, over those "
     "whose outcome is known, leaving out those who are not seeking.",
     source="The standard is that of the National Association of Colleges and Employers (NACE), "
