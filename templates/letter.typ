@@ -8,9 +8,11 @@
 #show heading: set block(above: 1.3em, below: 0.7em)
 #show link: set text(fill: blue)
 
+// Made once, since making a pattern takes longer than setting a line.
+#let address = regex("https?://[!-;=?-~]*[A-Za-z0-9/=#_)-]|[A-Za-z0-9_.+-]+@[A-Za-z0-9_-]+(?:\\.[A-Za-z0-9_-]+)+")
+
 // Addresses become links. Only text is made from the match, so none of it is ever markup.
 #let linked(line) = {
-  let address = regex("https?://[!-;=?-~]*[A-Za-z0-9/=#_)-]|[A-Za-z0-9_.+-]+@[A-Za-z0-9_-]+(?:\\.[A-Za-z0-9_-]+)+")
   let done = 0
   for found in line.matches(address) {
     let shown = found.text

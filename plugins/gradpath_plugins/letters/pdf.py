@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import gradpath
@@ -26,11 +27,24 @@ class _Press:
 
     def set_each(self, letters: list[gradpath.Letter]) -> Iterator[tuple[gradpath.Letter, bytes]]:
         """Each letter with its own PDF, leaving out those with text that no font has."""
-        for letter in letters:
-            try:
-                yield letter, self.set([letter])
-            except NoFont as error:
-                self._missing[letter.student] = error.text
+        from joblib import cpu_count  # It heeds a container's limit, but is slow to import.
+
+        # Typst lets go of Python's lock as it works, so threads use every core.
+        threads = ThreadPoolExecutor(cpu_count())
+        try:
+            for letter, pdf in zip(letters, threads.map(self._set_one, letters), strict=True):
+                if isinstance(pdf, NoFont):
+                    self._missing[letter.student] = pdf.text
+                else:
+                    yield letter, pdf
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def _set_one(self, letter: gradpath.Letter) -> bytes | NoFont:
+        try:
+            return self.set([letter])
+        except NoFont as error:
+            return error
 
     def name_those_left_out(self) -> None:
         if self._missing:
