@@ -18,7 +18,6 @@ CAMPUSES = {
     "large": ["--students", "84314", "--days", "60"],
 }
 OFFICES = {f"office{seed}": ["--seed", str(seed)] for seed in range(3)}
-OFFICES["large_office"] = ["--students", "60000"]
 ABLATIONS = [
     "paths=false", "embedding=false", "transformer=false", "embedding=false,transformer=false",
     "channels=1", "channels=5", "layers=2",
@@ -43,8 +42,6 @@ RUNS = [
         "{data}/data/job-titles.csv.gz",
         "{data}/data/esco-occupations.csv.gz",
     ],
-    ["rewording", "{small}"],
-    ["growth", "{office0}", "{large_office}"],
     ["folders", "{data}/tools/make_office.py", "{data}/tools/make_campus.py"],
     ["real_offices", "{data}/offices"],
     ["real_reports", "{data}/offices"],
@@ -52,7 +49,7 @@ RUNS = [
     ["letters", "{office0}", "{office1}", "{office2}"],
     ["stages", "{office0}", "{office1}", "{office2}"],
     ["report", "{data}/tools/make_office.py"],
-    ["latency"],
+    ["speed", "{data}"],
 ]
 
 

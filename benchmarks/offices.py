@@ -1,38 +1,46 @@
-"""Setting up and running an office's folder, as its analyst would."""
+"""Setting up an office's folder, as its analyst would."""
 
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 
 @contextmanager
 def set_up(office):
-    """A copy of a folder of exports, set up by `init .` with every proposal taken."""
+    """A temporary copy of a folder of exports, set up by `init .` with every proposal taken."""
     with tempfile.TemporaryDirectory() as scratch:
-        unwanted = shutil.ignore_patterns("*study.toml*", "gradpath.db*")
-        folder = Path(shutil.copytree(office, Path(scratch, "office"), ignore=unwanted))
-        for path in [folder, *folder.rglob("*")]:
-            path.chmod(path.stat().st_mode | 0o200)
-        _gradpath(folder, "init", ".")
-        _gradpath(folder, "questions", "--accept")
-        yield folder
+        yield set_up_in(Path(scratch, "office"), office)
 
 
-def timed_run(folder, *options):
-    """The seconds that `gradpath run` takes, from the command's start to its end."""
-    started = time.perf_counter()
-    _gradpath(folder, "run", *options)
-    return time.perf_counter() - started
+def set_up_in(folder, office):
+    """The same, in a new folder that is kept."""
+    copy_exports(office, folder)
+    run_gradpath(folder, "init", ".")
+    run_gradpath(folder, "questions", "--accept")
+    return folder
 
 
-def _gradpath(folder, *words):
-    command = [sys.executable, "-m", "gradpath", *words]
+def copy_exports(office, folder):
+    """Copy an office's files to a new folder that can be written to, without any study."""
+    shutil.copytree(office, folder, ignore=shutil.ignore_patterns("*study.toml*", "gradpath.db*"))
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(path.stat().st_mode | 0o200)
+
+
+class CommandFailed(Exception):
+    """The error when a command ends with a status that was not expected."""
+
+
+def run_gradpath(folder, *words, status=0):
+    """Run a command in a folder, and return what it printed."""
     done = subprocess.run(
-        command, cwd=folder, check=False, capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
-    if done.returncode:
-        raise SystemExit(f"gradpath {' '.join(map(str, words))}\n{done.stderr}")
+        [sys.executable, "-m", "gradpath", *words],
+        cwd=folder, check=False, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL,
+    )  # fmt: skip
+    if done.returncode != status:
+        said = done.stderr or done.stdout
+        raise CommandFailed(f"gradpath {words[0]} ended with {done.returncode}:\n{said}")
+    return done.stdout

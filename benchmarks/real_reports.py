@@ -9,8 +9,6 @@ report are read as text, and checked against the count and against their PDF and
 import argparse
 import json
 import re
-import shutil
-import subprocess
 import sys
 import tempfile
 import tomllib
@@ -19,6 +17,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pypdf
+from offices import run_gradpath, set_up_in
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from reports import Page, words_of
@@ -257,25 +256,16 @@ def unlike_in_other_forms(page, path):
 
 
 def score(source, folder):
-    def gradpath(*words):
-        subprocess.run(
-            [sys.executable, "-m", "gradpath", *words],
-            cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=True,
-        )  # fmt: skip
-
     if not (folder / "study.toml").exists():
-        shutil.copytree(source / "exports", folder, copy_function=shutil.copyfile)
-        folder.chmod(0o700)
-        gradpath("init", ".")
-        gradpath("questions", "--accept")
+        set_up_in(folder, source / "exports")
     key = json.loads((source / "key.json").read_text(encoding="utf-8"))
     people = graduates_in(folder, key)
     files = tomllib.loads((folder / "study.toml").read_text("utf-8"))["outcome"]["files"].values()
     questions = [key["roles"]["salary"]] if "salary" in key["roles"] else []
     questions += [name for file in files for name in file.get("questions", [])]
     for name, options in {"report": [], "public-report": ["--public", "--afresh"]}.items():
-        gradpath("report", "--xlsx", *options)
-        gradpath("report", f"{name}.pdf", *options)
+        run_gradpath(folder, "report", "--xlsx", *options)
+        run_gradpath(folder, "report", f"{name}.pdf", *options)
         page = Page(folder / f"{name}.html")
         check = Check(people, key, page, bool(options))
         missed, on_first = check.first_page(questions), check.right
