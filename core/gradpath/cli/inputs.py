@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,14 @@ from gradpath.store.runs import default_database
 def guard_inputs() -> Callable[[Path], None]:
     """A check that refuses a path if the running command's study reads that file."""
     study = COMMANDS_STUDY.get()
-    # Path.is_file would raise on a text that is too long for a name.
-    inputs = [file for file in _named_by(study) if os.path.isfile(file)]  # noqa: PTH113
+
+    @cache  # The study is read once, and only if a file would be written over.
+    def inputs() -> list[Path]:
+        # Path.is_file would raise on a text that is too long for a name.
+        return [file for file in _named_by(study) if os.path.isfile(file)]  # noqa: PTH113
 
     def refuse(path: Path) -> None:
-        if path.is_file() and any(map(path.samefile, inputs)):
+        if path.is_file() and any(map(path.samefile, inputs())):
             raise GradpathError(
                 f"{path} is one of the files of {study}, so it was left as it was. "
                 "Give another name."
