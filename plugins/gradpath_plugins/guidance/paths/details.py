@@ -1,5 +1,6 @@
 """Describing a path by what at least `min_group` of its graduates have in common."""
 
+from collections import Counter
 from os.path import commonprefix
 from typing import Any, cast
 
@@ -56,9 +57,10 @@ class Details:
 
     def common(self, values: pd.Series, least: int | None = None) -> dict[str, int]:
         """The values that `min_group` graduates share, the commonest first and ties by name."""
-        counts = values.value_counts()
-        counts = counts[counts >= (least or self.least)]
-        return dict(sorted(zip(counts.index, counts.tolist(), strict=True), key=_commonest_first))
+        # pandas takes far longer to count so few values, and this is asked thousands of times.
+        counts = Counter(value for value in values.tolist() if isinstance(value, str))
+        shared = (pair for pair in counts.items() if pair[1] >= (least or self.least))
+        return dict(sorted(shared, key=_commonest_first))
 
     def some(self, values: pd.Series) -> list[str]:
         """The commonest few values, by name, so that a change in their ranks changes no letter."""
@@ -70,10 +72,10 @@ class Details:
 
     def leader(self, values: pd.Series) -> str | None:
         """The commonest value, or None if it has no clear lead."""
-        counts = values.value_counts()
-        first, second = [*counts.iloc[:2], 0, 0][:2]
-        is_clear = first >= max(self.least, _CLEAR_LEAD * second, second + 3, counts.sum() / 5)
-        return str(counts.index[0]) if is_clear else None
+        counts = self.common(values, 1)
+        first, second, *_ = [*counts.values(), 0, 0]
+        least = max(self.least, _CLEAR_LEAD * second, second + 3, sum(counts.values()) / 5)
+        return next(iter(counts)) if first >= least else None
 
     def examples(self, line: str, titles: pd.Series) -> list[str]:
         """A line's commonest few titles. "Clinical Social Worker" counts for "Social Worker"."""
