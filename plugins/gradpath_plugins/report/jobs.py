@@ -26,11 +26,12 @@ class Jobs:
             if column.kind == "category" and column.quote
         ]
         lately = recent(table, least)
+        places = students.frame.index.get_indexer(lately.index)
         splits = {"cohort": table["cohort"], "group": lately["group"].sort_values()}
         commonest: Rows = []
         for column in details:
-            values = students.detail(column.name)[lately.index].dropna().astype("str")
-            values = values.map(lambda value, labels=column.values: labels.get(value, value))
+            values = students.detail(column.name).take(places).dropna().astype("str")
+            values = values.replace(column.values)
             values = values[~values.isin([v for v in values.unique() if is_no_answer(v)])]
             if column.topic == "industry":
                 splits["industry"] = values.sort_values()

@@ -30,19 +30,23 @@ def leavers(source: Source) -> pd.DataFrame:
     graduates of their cohort, or its `whole_class`.
     """
     students = source.students
-    table = students.roster.loc[students.surveyed].sort_values("cohort", kind="stable")
-    table = table.astype("str").replace("", ALL).fillna({"group": UNKNOWN})
+    # Rows are taken by their place, since looking up each id again for each column is slow.
+    places = students.frame.index.get_indexer(students.surveyed)
+    places = (
+        students.roster["cohort"].reset_index(drop=True)[places].sort_values(kind="stable").index
+    )
+    roster = students.roster.take(places).astype("str")
+    table = roster.replace("", ALL).fillna({"group": UNKNOWN})
     for name, column in {"level": students.level_column, "school": students.school_column}.items():
         table[name] = ALL
         if column and column != students.group_column:
-            values = students.frame[column][table.index].astype("str")
+            values = students.frame[column].take(places).astype("str")
             is_given = values.notna().groupby(table["cohort"]).transform("mean") > _SOME
             table[name] = values.fillna(f"(no {name})").where(is_given, ALL)
-    table["outcome"] = students.by_role("outcome").astype("str")
+    table["outcome"] = students.by_role("outcome").take(places).astype("str")
     table["unsettled"] = table.index.isin(students.unsettled)
-    cohorts = students.roster["cohort"].astype("str")[table.index]
-    table["only_placed"] = cohorts.isin(students.only_placed)
-    table["whole_class"] = ~cohorts.isin(students.covers)
+    table["only_placed"] = roster["cohort"].isin(students.only_placed)
+    table["whole_class"] = ~roster["cohort"].isin(students.covers)
     if _may_lack_the_silent(source, table):
         table["whole_class"] = False
         is_unplaced = ~table["outcome"].dropna().isin(students.hoped_for)
@@ -52,7 +56,7 @@ def leavers(source: Source) -> pd.DataFrame:
     for name in students.with_role("salary")[:1]:
         if students.columns[name].kind == "number":
             is_full_time = in_full_time_work(table["outcome"], students)
-            pay = students.frame[name][table.index]
+            pay = students.frame[name].take(places)
             table["pay"] = pay.where(is_full_time & (pay > 0))
     return table
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 from scipy.stats import norm
+from threadpoolctl import threadpool_limits
 
 import gradpath
 from gradpath.helpers import Quoting, cell_text
@@ -36,7 +37,8 @@ class Contrasts:
             named = (outcome.mode()[0],)
             happened = outcome.isin(named).astype(float)
         words = " or ".join(named)
-        rows: Rows = [row | {"outcome": words} for row in _contrasts(students, happened, least)]
+        with threadpool_limits(1):  # On so few columns, threads only wait for each other.
+            rows = [row | {"outcome": words} for row in _contrasts(students, happened, least)]
         gaps = [row | {"outcome": words} for row in _gaps(run, happened, least)]
         conclusions = [
             "The outcome was “{outcome}” for {share_with:.0%} where {label} {test} {value}, "
@@ -111,7 +113,7 @@ def _gaps(run: gradpath.Run | gradpath.Dataset, happened: pd.Series, least: int)
     students, tables, tests = run.students, [], []
     for name in students.with_role("protected"):
         bands = banded(students.frame[name][happened.index], bands=3)
-        groups = bands.astype(object).where(bands.notna(), "not stated").map(cell_text)
+        groups = bands.map(cell_text, na_action="ignore").astype("str").fillna("not stated")
         sizes = groups.value_counts().head(_MOST_PROTECTED_GROUPS).loc[lambda n: n >= least]
         groups = groups.where(groups.isin(sizes.index))
         counts = counts_of(groups.astype("category"), happened.astype("category"))

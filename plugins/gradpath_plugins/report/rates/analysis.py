@@ -102,10 +102,11 @@ def _add_weighted_rates(
     weights = response_weights(inputs, whole[["cohort", "group"]], answered, did_well)
     if weights is None:
         return
-    weighted = pd.DataFrame({"landed": weights * did_well, "all": weights[did_well.index]})
+    counted = whole.assign(weight=weights).loc[did_well.index]
+    weighted = pd.DataFrame({"landed": counted["weight"] * did_well, "all": counted["weight"]})
     rates: dict[Any, float] = {}
-    for groups in (pd.Series(ALL, whole.index), whole["group"]):
-        sums = weighted.groupby([whole["cohort"], groups]).sum()
+    for groups in (pd.Series(ALL, counted.index), counted["group"]):
+        sums = weighted.groupby([counted["cohort"], groups]).sum()
         rates |= (sums["landed"] / sums["all"]).to_dict()
     for row in (row for row in rows if row["lowest"] != row["highest"]):
         row["weighted_rate"] = rates.get((row["cohort"], row["group"]))

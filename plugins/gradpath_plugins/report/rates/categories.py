@@ -28,8 +28,8 @@ def categorise(
     """
     counting, outcomes = standard.counting(students), table["outcome"].dropna()
     worded = students.worded.reindex(outcomes.index).fillna(outcomes)
-    pairs = sorted(set(zip(outcomes, worded, strict=True)))
-    fitting = {pair: _fitting(standard, students, *pair) for pair in pairs}
+    pairs = list(zip(outcomes.tolist(), worded.tolist(), strict=True))
+    fitting = {pair: _fitting(standard, students, *pair) for pair in sorted(set(pairs))}
     is_split = any(one and one.kinds == ("seeking",) for one in fitting.values())
     names, rows, totals = {}, dict[str, dict[str, Any]](), outcomes.value_counts()
     for (outcome, wording), category in fitting.items():
@@ -60,7 +60,7 @@ def categorise(
     )
     unknown = {"kind": None, "adverse": False, "landed": False, "counted": counting.counts_unknown}
     ordered += [{"category": name} | unknown for name in (UNSETTLED, NOT_KNOWN)]
-    found = [names[pair] for pair in zip(outcomes, worded, strict=True)]
+    found = [names[pair] for pair in pairs]
     categories = pd.Series(found, outcomes.index, dtype="str").reindex(table.index)
     return categories.mask(table["unsettled"], UNSETTLED), ordered
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from gradpath_plugins.numeric_inputs import Encoder
 from gradpath_plugins.statistics.lots import lots
@@ -23,10 +24,11 @@ def response_weights(
     if min(answered.sum(), (~answered).sum()) < _LEAST_OF_EACH:
         return None
     clues = roster.astype("category")
-    if min(did_well.sum(), (1 - did_well).sum()) >= _LEAST_OF_EACH and not records.empty:
-        clues["prospects"] = _prospects(records, did_well)
-    points = Encoder().fit(clues).transform(clues)
-    chance = LogisticRegression(max_iter=500).fit(points, answered).predict_proba(points)[:, 1]
+    with threadpool_limits(1):  # On so few columns, threads only wait for each other.
+        if min(did_well.sum(), (1 - did_well).sum()) >= _LEAST_OF_EACH and not records.empty:
+            clues["prospects"] = _prospects(records, did_well)
+        points = Encoder().fit(clues).transform(clues)
+        chance = LogisticRegression(max_iter=500).fit(points, answered).predict_proba(points)[:, 1]
     return pd.Series(1 / chance.clip(_LEAST_CHANCE), roster.index)
 
 
