@@ -15,7 +15,7 @@ from gradpath.data.finding_holds import find_holds
 from gradpath.data.students import OPTED_OUT, PLACED
 from gradpath.data.study import Study, load_study
 from gradpath.errors import GradpathError
-from gradpath.learning.memory import StageLearner
+from gradpath.learning.learner import StageLearner
 from gradpath.learning.models import Context
 from gradpath.letters.correspondence import Correspondence, Written
 from gradpath.letters.office_rules import load_office_rules
@@ -48,7 +48,7 @@ def _collecting_seldom() -> Iterator[None]:
 
 @_collecting_seldom()
 def run(
-    study: Study | str | Path = "study.toml",
+    study: Dataset | Study | str | Path = "study.toml",
     db: str | Path | None = None,
     classifier: Any = None,
     rehearse: bool = False,
@@ -62,20 +62,22 @@ def run(
     `classifier` is a plugin's name, or a scikit-learn classifier. `carry_over` accepts that many
     students' ids have changed since the last run. `show_remark` is told what was guessed in reading
     the files, which may quote names and so is never stored. `again` writes everyone a whole letter,
-    whatever earlier mailings told them. `fresh` reuses nothing that the last run learnt.
+    whatever earlier mailings told them. `fresh` reuses nothing that the last run learnt. A
+    `study` that `load_dataset` has read, with the same `db` and `rehearse`, is not read again.
 
         stored = gradpath.run("study.toml", classifier="logistic")
         print(stored.letters()[0].text)
     """
     begin_phase("reading")
     with gathering_mistakes():
+        read, study = (study, study.study) if isinstance(study, Dataset) else (None, study)
         study = study if isinstance(study, Study) else load_study(study)
         classifier = study.settings.model.classifier if classifier is None else classifier
         store = Store(Path(db) if db else default_database(study.path))
         store = store if db or study.has_file else Store.temporary()
         store.check_writable()
         # The tables have done their work, and card logs are large.
-        dataset = replace(load_dataset(study, rehearse, db=store.path), tables={})
+        dataset = replace(read or load_dataset(study, rehearse, db=store.path), tables={})
         ledger = Ledger(store, study.path.name)
         dataset = ledger.with_goals(dataset)
         correspondence = check_letters(dataset, classifier)
@@ -100,15 +102,15 @@ def run(
     learner = StageLearner(dataset, classifier, earlier, memories)
     stages: list[Written] = []
     advisers = Advisers(ledger, persons)
-    for stage in dataset.stages:
-        begin_phase("learning")
-        learnt = learner.learn(dataset.at(stage), stages[0].run if stages else None)
-        seen = replace(learnt, earlier={} if again else earlier).without_protected()
+    begin_phase("learning")
+    for learnt in learner.runs():
+        seen = replace(learnt, earlier={}) if again else learnt
         if not rehearse:  # Nobody will ask to see a past student's record.
             seen.notes.write(RECORD.name, correspondence.records(seen), RECORD.writer)
         begin_phase("writing")
         offered, vetoes = advisers.ask(seen)
         stages.append(correspondence.write(seen, offered, had, vetoes))
+    learner.finish()
     if set(learner.reused) != {"nothing"}:
         dataset.plugins.versions |= versions
     begin_phase("storing")
