@@ -1,5 +1,6 @@
 """The command line. Heavy libraries are imported inside the commands that need them."""
 
+import atexit
 import errno
 import gc
 import io
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         main(["run", "--study", "study.toml"])
     """
+    if arguments is None:  # Python's last search for cycles takes longer than many commands.
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     gc.set_threshold(100_000)  # A run makes millions of small objects, and hardly any cycles.
     for stream in (sys.stdout, sys.stderr):
