@@ -19,6 +19,7 @@ from gradpath.data.study import Study
 from gradpath.errors import GradpathError
 from gradpath.language_codes import base_language, language_code, lineage
 from gradpath.letters.catalogs import PARTS, Catalog, Vocabulary
+from gradpath.letters.compiled import KeptCode
 from gradpath.letters.completeness import TemplateWords, wording_of
 from gradpath.letters.fields import GAP, fill
 from gradpath.letters.filters import END_OF_LEAD, filters_for
@@ -65,11 +66,15 @@ class _Environment(SandboxedEnvironment):
         key = (source, name, filename, *map(frozenset, (self.filters, self.tests, self.extensions)))
         if key in self._compiled:
             return self._compiled[key]
+        kept = KeptCode(self, source, name, filename)
+        if kept.code:
+            return self._compiled.setdefault(key, kept.code)
         tree = self.parse(source, name, filename)
         is_shared = not any(map(self._is_folded, tree.find_all(nodes.Filter)))
         code = super().compile(tree, name, filename)
         if is_shared:
             self._compiled[key] = code
+            kept.keep(code)
         return code
 
     def _is_folded(self, use: nodes.Filter) -> bool:
