@@ -1,6 +1,7 @@
 from .app import main
 from .commands import Commands
 from .documents import generate, write_documents, write_private, write_shared
+from .inputs import files_named_by
 from .opening import find_run, open_ledger, open_store, study_name
 from .options import (
     DEFAULT_STUDY,
@@ -32,6 +33,7 @@ __all__ = [
     "IdArgument",
     "RunOption",
     "StudyOption",
+    "files_named_by",
     "find_run",
     "format_table",
     "generate",

@@ -9,7 +9,7 @@ from typing import Any
 
 from gradpath.cli.options import COMMANDS_STUDY
 from gradpath.data.sources import Location
-from gradpath.data.study import load_study
+from gradpath.data.study import Study, load_study
 from gradpath.errors import GradpathError
 from gradpath.store.runs import default_database
 
@@ -20,8 +20,10 @@ def guard_inputs() -> Callable[[Path], None]:
 
     @cache  # The study is read once, and only if a file would be written over.
     def inputs() -> list[Path]:
-        # Path.is_file would raise on a text that is too long for a name.
-        return [file for file in _named_by(study) if os.path.isfile(file)]  # noqa: PTH113
+        files = [file for file in (study, default_database(study)) if file.is_file()]
+        with suppress(GradpathError):  # A study that cannot be read names nothing.
+            files += files_named_by(load_study(study))
+        return files
 
     def refuse(path: Path) -> None:
         if path.is_file() and any(map(path.samefile, inputs())):
@@ -33,16 +35,19 @@ def guard_inputs() -> Callable[[Path], None]:
     return refuse
 
 
-def _named_by(path: Path) -> Iterator[Path]:
-    """Every file that a study may name. Any text counts, since plugins have keys of their own."""
-    yield from (path, default_database(path))
-    with suppress(GradpathError):  # A study that cannot be read names nothing.
-        settings = load_study(path).settings
-        for text in _texts_in(settings.model_dump(exclude_unset=True)):
-            with suppress(RuntimeError):  # It begins with "~", and is no user's folder.
-                yield Location(text.removeprefix("sqlite:///"), path.parent).path
-        if settings.letters.templates:
-            yield from (path.parent / settings.letters.templates).rglob("*")
+def files_named_by(study: Study) -> list[Path]:
+    """Every file that a study names. Any text counts, since plugins have keys of their own.
+
+    changed = max(file.stat().st_mtime for file in files_named_by(load_study("study.toml")))
+    """
+    named = []
+    for text in dict.fromkeys(_texts_in(study.settings.model_dump(exclude_unset=True))):
+        with suppress(RuntimeError):  # It begins with "~", and is no user's folder.
+            named.append(Location(text.removeprefix("sqlite:///"), study.path.parent).path)
+    if templates := study.settings.letters.templates:
+        named += sorted((study.path.parent / templates).rglob("*"))
+    # Path.is_file would raise on a text that is too long for a name.
+    return [file for file in named if os.path.isfile(file)]  # noqa: PTH113
 
 
 def _texts_in(value: Any) -> Iterator[str]:

@@ -173,6 +173,19 @@ def test_a_rule_can_rest_on_a_column(chief, place):
     assert f"get it: {(current.maths >= 60.5).sum()}." in said and "Do again" in chief.read()
 
 
+def test_the_pages_read_anew_only_when_a_file_changes_wherever_it_lies(chief, place, monkeypatch):
+    Path("registry").mkdir()
+    file = Path("students.csv").rename("registry/students.csv")
+    text = Path("study.toml").read_text("utf-8")
+    Path("study.toml").write_text(text.replace('"students.csv"', f'"{file.as_posix()}"'), "utf-8")
+    assert "Astronomy" not in chief.read("rules")
+    with monkeypatch.context() as patch:
+        patch.setattr(gradpath, "load_dataset", lambda *_, **__: pytest.fail("Read again."))
+        assert all(map(chief.read, ["", "questions", "answers", "careers"]))
+    place.students.assign(major="Astronomy").to_csv(file, index=False)
+    assert "Astronomy" in chief.read("rules")
+
+
 def test_sending_shows_what_was_refused_and_names_no_server(post, place, chief):
     assert "Email is not set up yet" in chief.read("send")
     send = {"host": "127.0.0.1", "port": post.port, "user": "office", "ca_file": "ca.pem"}

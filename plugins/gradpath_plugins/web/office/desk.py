@@ -156,9 +156,8 @@ class Desk:
 
     @cached_property
     def _inputs(self) -> list[Path]:
-        rules = self.study and self.study.settings.letters.rules
-        named = [self.site.study_path, *([self.site.study_path.parent / rules] if rules else [])]
-        return [*filter(Path.is_file, named), *self.tables]
+        named = [self.site.study_path, *cli.files_named_by(self.study)] if self.study else []
+        return list(dict.fromkeys([*filter(Path.is_file, named), *self.tables]))
 
     @cached_property
     def _setup(self) -> str:

@@ -11,7 +11,6 @@ from flask import abort, request
 import gradpath
 from gradpath_plugins.setup.questions import answers, topics
 from gradpath_plugins.setup.questions.question import Item, Question
-from gradpath_plugins.setup.questions.settled import settled_questions
 from gradpath_plugins.web import forms
 from gradpath_plugins.web.office.command import Command
 from gradpath_plugins.web.office.desk import Desk
@@ -72,7 +71,7 @@ def questions(desk: Desk) -> Any:
 def earlier_answers(desk: Desk) -> Any:
     if desk.snapshot is None:
         return go_to("/office/questions")
-    by_topic = _by_topic(desk, settled_questions(desk.snapshot.draft))
+    by_topic = _by_topic(desk, desk.snapshot.settled)
     fields = by_topic.get(topic := request.args.get("topic", ""), [])
     if desk.accepts():
         commands = list(_commands(desk, fields, is_settled=True))

@@ -12,6 +12,7 @@ from gradpath_plugins.setup.draft import Draft
 from gradpath_plugins.setup.given import reading_keys
 from gradpath_plugins.setup.questions.listing import open_questions
 from gradpath_plugins.setup.questions.question import Question
+from gradpath_plugins.setup.questions.settled import settled_questions
 
 
 class Snapshot:
@@ -22,6 +23,11 @@ class Snapshot:
         self.questions: list[Question] = open_questions(draft)
         self.fault = draft.why_unreadable() if draft.has_outcome else None
         self.dataset = draft.dataset() if draft.has_outcome and not self.fault else None
+
+    @cached_property
+    def settled(self) -> list[Question]:
+        """The questions that the study answers."""
+        return settled_questions(self.draft)
 
     @cached_property
     def exports(self) -> list[gradpath.Export]:
@@ -35,7 +41,7 @@ class Snapshot:
     def careers(self) -> list[dict[str, Any]]:
         return career_rows(self.draft) if self.dataset else []
 
-    @property
+    @cached_property
     def programmes(self) -> list[str]:
         """The programmes that someone is studying."""
         if self.dataset is None:
