@@ -98,13 +98,17 @@ class Quoting:
         labels = self.students.columns[column].values
         if code := find_spelling(value, labels):
             return labels[code]
-        if len(known := self.students.frame[column].cat.categories) == 2 and {*known} == {"0", "1"}:
+        dtype = self._dtypes[column]
+        if len(dtype.categories) == 2 and {*dtype.categories} == {"0", "1"}:
             return {"0": "no", "1": "yes"}[value]
         if column == self.students.group_column:
             value = _without_prefix(value)
         # The steps of an order that the office wrote out, such as A to E, are its own words.
-        is_ordered = self.students.frame[column].cat.ordered
-        return None if is_bare_code(value) and not is_ordered else value
+        return None if is_bare_code(value) and not dtype.ordered else value
+
+    @cached_property
+    def _dtypes(self) -> dict[Any, Any]:
+        return self.students.frame.dtypes.to_dict()  # Taking out a column for each value is slow.
 
     def is_yes(self, column: str, value: str | float) -> bool:
         """Whether a value is a yes, so that the column's label alone says it: "work experience"."""

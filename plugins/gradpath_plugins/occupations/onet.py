@@ -8,7 +8,6 @@ import pandas as pd
 
 import gradpath
 from gradpath_plugins.occupations.catalogues import read_catalogue
-from gradpath_plugins.occupations.matching import propose_occupations
 
 _CODE = "O*NET-SOC Code"
 # The codes of managers and supervisors. They need years at work, and not only a degree.
@@ -29,6 +28,8 @@ class Onet:
 
     def sure_occupations(self, titles: Sequence[str]) -> dict[str, str]:
         """The occupation of each job title that surely has one."""
+        from gradpath_plugins.occupations.matching import propose_occupations  # Slow to import.
+
         proposed = propose_occupations(titles, read_catalogue([self.folder])) if titles else {}
         return {title: occupation for title, (occupation, sure) in proposed.items() if sure}
 
