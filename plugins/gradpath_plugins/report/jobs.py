@@ -31,7 +31,7 @@ class Jobs:
         commonest: Rows = []
         for column in details:
             values = students.detail(column.name).take(places).dropna().astype("str")
-            values = values.replace(column.values)
+            values = values.map(lambda value, labels=column.values: labels.get(value, value))
             values = values[~values.isin([v for v in values.unique() if is_no_answer(v)])]
             if column.topic == "industry":
                 splits["industry"] = values.sort_values()

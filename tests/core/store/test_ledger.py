@@ -110,6 +110,17 @@ def test_chinese_renders_in_a_pdf_or_is_refused_with_the_font(mailing, cli, monk
     assert "fonts-noto-cjk" in cli("letters", "export", "out", "--as", "pdf", status=2).err
 
 
+def test_pdfs_are_the_same_on_one_core_or_many(mailing, cli, monkeypatch):
+    pytest.importorskip("typst")
+    mailing.save(mailing.students[:412])
+    mailing.run()
+    for cores in (1, 4):
+        monkeypatch.setattr("joblib.cpu_count", lambda cores=cores: cores)
+        cli("letters", "export", f"on-{cores}", "--as", "pdf")
+    one, many = ({f.name: f.read_bytes() for f in Path(on).iterdir()} for on in ("on-1", "on-4"))
+    assert len(set(one.values())) == 12 and one == many
+
+
 @pytest.mark.parametrize("form", ["pdf", "print"])
 def test_a_character_with_no_font_keeps_back_only_its_own_letter(mailing, cli, form):
     pytest.importorskip("typst")

@@ -1,6 +1,7 @@
 """Which class a report is about, its levels and schools, and each standard's own figures."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -207,3 +208,13 @@ def test_money_is_written_as_its_country_writes_it(office, cli, unit, pay, writt
     set_up_college(office, people, outcome={"salary": "pay", "salary_unit": unit})
     cli("report")
     assert Page().figures["Median pay"] == written
+
+
+@pytest.mark.parametrize("unit", [None, "$ a year"])
+def test_pay_with_no_unit_is_said_to_be_as_the_survey_gave_it(office, cli, unit):
+    outcome = {"salary": "pay"} | ({"salary_unit": unit} if unit else {})
+    set_up_college(office, college(years=[2025]).assign(pay=45_000), outcome=outcome)
+    cli("report")
+    text = Path("report.html").read_text("utf-8")
+    assert ("was 45,000 (unit as the survey gave it), and" in text) == (unit is None)
+    assert ("as the survey gave it" in text) == (unit is None)

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 from scipy.stats import norm
-from threadpoolctl import threadpool_limits
 
 import gradpath
 from gradpath.helpers import Quoting, cell_text
+from gradpath_plugins.numeric_inputs import on_one_thread
 from gradpath_plugins.report.contrasts.adjusting import Adjuster
 from gradpath_plugins.report.leavers import leavers
 from gradpath_plugins.report.standards.choosing import USUAL
@@ -37,7 +37,7 @@ class Contrasts:
             named = (outcome.mode()[0],)
             happened = outcome.isin(named).astype(float)
         words = " or ".join(named)
-        with threadpool_limits(1):  # On so few columns, threads only wait for each other.
+        with on_one_thread():
             rows = [row | {"outcome": words} for row in _contrasts(students, happened, least)]
         gaps = [row | {"outcome": words} for row in _gaps(run, happened, least)]
         conclusions = [

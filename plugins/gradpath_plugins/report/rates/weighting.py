@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
-from gradpath_plugins.numeric_inputs import Encoder
+from gradpath_plugins.numeric_inputs import Encoder, on_one_thread
 from gradpath_plugins.statistics.lots import lots
 
 _FOLDS = 5
@@ -24,7 +23,7 @@ def response_weights(
     if min(answered.sum(), (~answered).sum()) < _LEAST_OF_EACH:
         return None
     clues = roster.astype("category")
-    with threadpool_limits(1):  # On so few columns, threads only wait for each other.
+    with on_one_thread():
         if min(did_well.sum(), (1 - did_well).sum()) >= _LEAST_OF_EACH and not records.empty:
             clues["prospects"] = _prospects(records, did_well)
         points = Encoder().fit(clues).transform(clues)
