@@ -38,13 +38,16 @@ def plan_letters(
     offered: Mapping[str, Iterable[Finding]],
     why_unsayable: Callable[[Finding], str | None] = lambda finding: None,
     vetoes: Sequence[Veto] = (),
+    ids: Sequence[str] | None = None,
 ) -> Plan:
     """Choose each letter's findings from those that the advisers offer, given by adviser.
 
-    A finding for which any of the `vetoes` is true is left out.
+    A finding for which any of the `vetoes` is true is left out. `ids` are the students to plan for,
+    if not all of the run's.
     """
     promises, withheld = Promises(run), Counter[str]()
-    kept: dict[str, list[Planned]] = {student: [] for student in run.students.current}
+    ids = run.students.current.tolist() if ids is None else ids
+    kept: dict[str, list[Planned]] = {student: [] for student in ids}
     for adviser, findings in offered.items():
         for finding in findings:
             if reason := promises.broken_by(finding) or why_unsayable(finding):

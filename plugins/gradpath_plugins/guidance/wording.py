@@ -6,6 +6,8 @@ import gradpath
 from gradpath_plugins.guidance.activities import sort_of
 from gradpath_plugins.guidance.steps.artifacts import EFFECTS, Step
 
+_NEARLY_ALL = 0.9
+
 
 def who_left(students: gradpath.Students) -> str:
     """The word for students who have left: "graduates" or "past students".
@@ -15,6 +17,20 @@ def who_left(students: gradpath.Students) -> str:
     has_jobs = any(column.topic in ("job", "employer") for column in students.columns.values())
     are_careers = students.outcome_kinds or has_jobs or students.with_role("salary")
     return "graduates" if are_careers else "past students"
+
+
+def among_whom(students: gradpath.Students) -> dict[str, Any]:
+    """The values that tell a template whom the shares of outcomes are of."""
+    only_in_work = not students.outcome_kinds and _all_took_jobs(students)
+    return {"who": who_left(students)} | ({"only_in_work": True} if only_in_work else {})
+
+
+def _all_took_jobs(students: gradpath.Students) -> bool:
+    """Whether every outcome comes with a job, as grades of pay and kinds of employer do."""
+    signs = [n for n, column in students.columns.items() if column.topic in ("job", "employer")]
+    known = students.frame.loc[students.graduates, [*signs, *students.with_role("salary")]]
+    has_job = (known.notna() & (known != 0)).any(axis=1)
+    return bool((has_job.groupby(students.outcome).mean() >= _NEARLY_ALL).all())
 
 
 def outcome_words(run: gradpath.Run, outcome: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import pytest
 
 import gradpath
 from gradpath.cli import documents
-from gradpath.learning import memory
+from gradpath.learning import learner
 
 
 @pytest.mark.parametrize(
@@ -112,9 +112,9 @@ def test_a_run_does_not_bring_back_someone_who_was_erased_while_it_trained(
     office, cli, monkeypatch
 ):
     office.after_a_run()
-    analyse = memory.analyse
+    learn = learner.learn
     monkeypatch.setattr(
-        memory, "analyse", lambda run: [cli("student", "erase", "0401", "--yes"), analyse(run)]
+        learner, "learn", lambda *run: [cli("student", "erase", "0401", "--yes"), learn(*run)]
     )
     run = office.run(fresh=True)
     assert min(letter.student for letter in run.letters()) == "0402" and not run.rows("receipts")
