@@ -121,6 +121,7 @@ IN_EVERY_OFFICE = [
         doing(Office.lose_next_mail),
         command("letters send --yes", "", status=1),
         command("letters resolve {other_student} --sent"),
+        command("letters bounced {other_student}"),
     ],
     [command("student opt-out {student}"), command("student opt-in {student}")],
     *commands("student opt-outs", "student export {student}", "passcodes", "backup"),
@@ -136,7 +137,7 @@ IN_EVERY_OFFICE = [
         command("run", "run after a new label"),
     ],
     [command("study rule welcome --say Welcome", "study rule")],
-    *commands("student erase {student} --yes", "runs prune --yes"),
+    *commands("student erase {student} --yes", "retention --months 1 --yes", "runs prune --yes"),
 ]  # fmt: skip
 IN_ONE_OFFICE = [
     *commands("--help", "plugins list", "plugins new mine --kind adviser", "plugins check kmeans"),
