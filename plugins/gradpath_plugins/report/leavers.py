@@ -31,10 +31,9 @@ def leavers(source: Source) -> pd.DataFrame:
     """
     students = source.students
     # Rows are taken by their place, since looking up each id again for each column is slow.
-    places = students.frame.index.get_indexer(students.surveyed)
-    places = (
-        students.roster["cohort"].reset_index(drop=True)[places].sort_values(kind="stable").index
-    )
+    cohorts = students.roster["cohort"].reset_index(drop=True)
+    cohorts = cohorts.take(students.frame.index.get_indexer(students.surveyed))
+    places = cohorts.sort_values(kind="stable").index
     roster = students.roster.take(places).astype("str")
     table = roster.replace("", ALL).fillna({"group": UNKNOWN})
     for name, column in {"level": students.level_column, "school": students.school_column}.items():

@@ -38,7 +38,7 @@ class Contrasts:
             happened = outcome.isin(named).astype(float)
         words = " or ".join(named)
         with on_one_thread():
-            rows = [row | {"outcome": words} for row in _contrasts(students, happened, least)]
+            rows: Rows = [row | {"outcome": words} for row in _contrasts(students, happened, least)]
         gaps = [row | {"outcome": words} for row in _gaps(run, happened, least)]
         conclusions = [
             "The outcome was “{outcome}” for {share_with:.0%} where {label} {test} {value}, "
