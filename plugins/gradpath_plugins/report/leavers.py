@@ -33,7 +33,7 @@ def leavers(source: Source) -> pd.DataFrame:
     # Rows are taken by their place, since looking up each id again for each column is slow.
     cohorts = students.roster["cohort"].reset_index(drop=True)
     cohorts = cohorts.take(students.frame.index.get_indexer(students.surveyed))
-    places = cohorts.sort_values(kind="stable").index
+    places = cohorts.sort_values(kind="stable").index.to_numpy()
     roster = students.roster.take(places).astype("str")
     table = roster.replace("", ALL).fillna({"group": UNKNOWN})
     for name, column in {"level": students.level_column, "school": students.school_column}.items():
