@@ -1,5 +1,6 @@
 """The command line. Heavy libraries are imported inside the commands that need them."""
 
+import atexit
 import errno
 import gc
 import io
@@ -46,6 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         main(["run", "--study", "study.toml"])
     """
+    if arguments is None:  # Python's last search for cycles takes longer than many commands.
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Work is shared among the cores above NumPy, whose own idle threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
