@@ -24,6 +24,8 @@ class Folder:
     arrivals: Arrivals = field(default_factory=Arrivals)
     printed: set[str] = field(default_factory=set)
     """The titles of the tables that were read, and turned out to be gradpath's own lists."""
+    recognised: dict[str, Any] = field(default_factory=dict)
+    """What the recognisers have said of the tables, which `Recognisers` keeps here."""
     _read: dict[str, Export] = field(default_factory=dict)
 
     @property

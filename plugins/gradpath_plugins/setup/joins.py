@@ -75,7 +75,8 @@ class KeyedTable:
         _, column, key = max(found, key=lambda candidate: candidate[0])
         lines = pd.Series(self.keys[key].index, self.keys[key].array)
         cells, distinct = table.text[column], _keys_in(table)[column][0]
-        students = cells.map(distinct.map(lines).set_axis(cells[distinct.index]))
+        of_each_cell = distinct.map(lines).reindex(cells.drop_duplicates().index)
+        students = of_each_cell.iloc[cells.factorize()[0]].set_axis(cells.index)
         students = students.dropna().astype(int)
         here, there = table.text[column][students.index], self.export.text[key][students.to_numpy()]
         lengths = pd.DataFrame({"here": here.str.len().array, "there": there.str.len().array})

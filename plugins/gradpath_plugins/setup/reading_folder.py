@@ -29,7 +29,7 @@ class Tables:
 
     def __init__(self, folder: Folder, study: StudyEditor, plan: StudyPlan) -> None:
         self.folder, self.study, self.plan = folder, study, plan
-        self.recognisers = Recognisers(folder.plugins)
+        self.recognisers = Recognisers(folder.plugins, folder.recognised)
         self.found: dict[Export, Recognised] = {}
         self.waiting: set[Export] = set()
         """The tables that may list graduates of one outcome, until the office says so."""

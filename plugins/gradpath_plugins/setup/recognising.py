@@ -1,6 +1,7 @@
 """Asking the recognisers what a table is."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -30,9 +31,9 @@ class Recognised:
 class Recognisers:
     """The recognisers that a study can see: other people's first, then ours in their order."""
 
-    def __init__(self, plugins: gradpath.Plugins) -> None:
+    def __init__(self, plugins: gradpath.Plugins, answers: dict[str, Any]) -> None:
         working = plugins.working("recogniser")
-        self.plugins = plugins
+        self.plugins, self._answers = plugins, answers
         self._each = {
             name: plugins.make("recogniser", name, {}, f"the recogniser {name!r}")
             for name in plugins.names("recogniser")
@@ -52,6 +53,17 @@ class Recognisers:
 
         `is_accepted` says that the office has agreed to what the whole table was taken for.
         """
+        # Each answer brings a new plan, in which most tables stand as they did.
+        case = repr(
+            [export.keys, export.roles, sorted(export.declined), export.meanings, is_accepted]
+        )
+        if case not in self._answers:
+            self._answers[case] = self._recognise(export, is_accepted), deepcopy(export.roles)
+        found, roles = deepcopy(self._answers[case])
+        export.roles.update(roles)
+        return found
+
+    def _recognise(self, export: Export, is_accepted: bool) -> Recognised:
         found, step = Recognised(), len(export.text) // _MOST_ROWS_LOOKED_AT + 1
         for reading in self.readings(
             replace(export, text=export.text[::step], typed=export.typed[::step])

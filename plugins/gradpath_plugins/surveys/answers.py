@@ -44,6 +44,8 @@ def as_numbers(answers: pd.Series) -> pd.Series:
 
 
 def are_numbers(answers: pd.Series) -> bool:
+    if not any(map(str.isnumeric, "".join(map(str, answers.dropna().unique())))):
+        return False
     return len(as_numbers(answers)) >= _NEARLY_ALL * len(answers) > 0
 
 

@@ -80,10 +80,12 @@ class Cells:
         stamps = [part.stamps for part in parts if isinstance(part, StampCells)]
         if len(stamps) == len(parts):
             return StampCells(np.concatenate(stamps))
-        merged = cls.of_text(pd.concat([part.values for part in parts], ignore_index=True))
-        renumberings = np.split(merged.codes, np.cumsum([len(part.values) for part in parts]))
-        codes = [new[part.codes] for part, new in zip(parts, renumberings, strict=False)]
-        cells = cls(np.concatenate(codes), merged.values)
+        cells = parts[0]
+        if len(parts) > 1 or not cells.values.is_unique:
+            merged = cls.of_text(pd.concat([part.values for part in parts], ignore_index=True))
+            renumberings = np.split(merged.codes, np.cumsum([len(part.values) for part in parts]))
+            codes = [new[part.codes] for part, new in zip(parts, renumberings, strict=False)]
+            cells = cls(np.concatenate(codes), merged.values)
         untidy = cells.values.str.contains(_NEEDS_TIDYING)
         if not untidy.any():
             return cells
@@ -144,7 +146,8 @@ def _small(codes: Any, distinct: int) -> Codes:
 
 def _as_stamps(column: pd.Series) -> NDArray[np.datetime64] | None:
     """The column as seconds, if every cell is written like 2021-03-04 10:00:00."""
-    if isinstance(column.dtype, pd.StringDtype) and column[:1].str.len().sum() == _STAMP_LENGTH:
+    is_text = isinstance(column.dtype, pd.StringDtype) and len(column) > 0
+    if is_text and len(str(column.array[0])) == _STAMP_LENGTH:
         with suppress(pa.ArrowInvalid):
             text = pa.array(column)
             if pc.all(pc.equal(pc.binary_length(text), _STAMP_LENGTH), skip_nulls=False).as_py():
@@ -166,5 +169,7 @@ def is_among(values: pd.Series, others: pd.Series) -> pd.Series:
 
 def narrow(values: pd.Series) -> pd.Series:
     """The values with full-width digits and signs as their ASCII forms."""
-    wide = ~values.str.isascii()
-    return values.mask(wide, values[wide].str.normalize("NFKC")) if wide.any() else values
+    is_ascii = values.str.isascii()
+    if is_ascii.all():
+        return values
+    return values.where(is_ascii, values[~is_ascii].str.normalize("NFKC"))

@@ -1,5 +1,6 @@
 """Deciding what each column holds, and reading its cells as that."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,7 @@ from gradpath.text import fold, match, suggest
 
 # What programs write for a gap, in any language.
 _EMPTY_MARKS = r"(?i)n/?a|n\.a\.?|nan|nat|null|\\n|<na>|#[a-z/0]+[!?]?|[-–—.?/]+"
+_WHOLE, _FRACTION = re.compile(r"-?[0-9]+\.0+"), re.compile(r"-?[0-9]+\.[0-9]+")
 _SAMPLE = 2_000
 
 
@@ -209,24 +211,26 @@ class ColumnReader:
 
     def _categories(self) -> pd.Series:
         cells = self.cells
-        keys = cells.values.map(fold)
-        commonest_last = np.argsort(cells.counts.to_numpy(), kind="stable")
-        in_order = (part.take(commonest_last).tolist() for part in (keys, cells.values))
-        spelling = dict(zip(*in_order, strict=True))
-        spelling.pop("", None)
+        values = cells.values.tolist()
+        keys = list(map(fold, values))
+        commonest_last = np.argsort(cells.counts.to_numpy(), kind="stable").tolist()
+        spelling = {keys[at]: values[at] for at in commonest_last if keys[at]}
         # An export of floats writes the cohort 2024 as 2024.0. Beside 3.5, though, 3.0 is meant.
-        if not keys.str.fullmatch(r"-?\d+\.\d+").any():
-            spelling |= {key: key for key in keys[cells.values.str.fullmatch(r"-?\d+\.0+")]}
+        whole = [key for key, value in zip(keys, values, strict=True) if _WHOLE.fullmatch(value)]
+        if whole and not any(map(_FRACTION.fullmatch, keys)):
+            spelling |= {key: key for key in whole}
         for code in self.spec.values:
             match(code, spelling.values(), "value", f"{self.where}.values")
         order = list(dict.fromkeys(map(fold, self.spec.order))) or sorted(spelling)
         for key in sorted(spelling.keys() - set(order)):
+            place = self.sheet.first_line(cells.rows(pd.Series(keys) == key))
             raise GradpathError(
-                f"{self.sheet.first_line(cells.rows(keys == key))}: {spelling[key]!r} is not in "
+                f"{place}: {spelling[key]!r} is not in "
                 f"{self.where}.order. {suggest(spelling[key], self.spec.order)}"
             )
         names = [self._spellings.get(key) or spelling[key] for key in order]
-        codes = pd.Index(order, dtype="str").get_indexer(pd.Index(keys))
+        places = {key: place for place, key in enumerate(order)}
+        codes = np.array([places.get(key, -1) for key in keys], np.intp)
         dtype = pd.CategoricalDtype(pd.Index(names, dtype="str"), ordered=bool(self.spec.order))
         return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype)[cells.codes], copy=False)
 

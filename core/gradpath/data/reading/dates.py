@@ -163,4 +163,5 @@ def _assemble(parts: pd.DataFrame, order: str) -> pd.Series:
 
 def month_in(name: str) -> int:
     """The number of the month that a name such as "May 2027" has, or 0."""
-    return _months(lexicon()).get(re.sub(r"[\W\d]", "", name.casefold()), 0)
+    letters = re.sub(r"[\W\d]", "", name.casefold())
+    return _months(lexicon()).get(letters, 0) if letters else 0

@@ -65,7 +65,7 @@ def settle_roles(
     in_order = [*parts, *sheet.columns] if len(parts) > 1 else sheet.columns
     roles = Roles({name: stated.get(name, unstated) for name in in_order})
     text = pd.DataFrame({name: sheet.columns[name].text() for name in parts})
-    names = name_keys(full_names(text).dropna()) if parts else set()
+    names = name_keys(full_names(text.drop_duplicates()).dropna()) if parts else set()
     described = study.settings.columns
     for name in [name for name, role in roles.of.items() if role == "input"]:
         cells = sheet.columns[name].text()

@@ -24,7 +24,7 @@ from gradpath.text import fold, match, one_line
 
 MAX_COLUMNS = 2_000
 MAX_ROWS = 100_000_000
-_WORTH_THREADS = 5_000
+_WORTH_THREADS = 20_000
 """The rows in a chunk below which threads cost more than they save."""
 
 
@@ -92,9 +92,11 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
         if account.read > MAX_ROWS:
             raise GradpathError(f"{spec.path} has over {MAX_ROWS:,} rows, the limit. Split it.")
         decimal = chunk.decimal
-    with ThreadPoolExecutor(1) as pool:  # Not sooner, or a refusal would wait for the hash.
-        digest = pool.submit(_file_digest, location)
-        columns = {header: Cells.joined(parts.pop(header)) for header in list(parts)}
+    with ThreadPoolExecutor(2) as pool:  # Not sooner, or a refusal would wait for the hash.
+        digest, headers = pool.submit(_file_digest, location), list(parts)
+        each = pool.map if account.kept >= _WORTH_THREADS else map
+        joined = each(lambda header: Cells.joined(parts.pop(header)), headers)
+        columns = dict(zip(headers, joined, strict=True))
     if any(len(cells) != account.kept for cells in columns.values()):
         raise GradpathError(f"{where}: the source gave chunks with different columns.")
     account.digest = digest.result() or _cells_digest(columns)

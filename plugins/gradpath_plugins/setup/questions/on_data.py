@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 import gradpath
-from gradpath.helpers import find_spelling, plain_words
+from gradpath.helpers import find_spelling, is_among, plain_words
 from gradpath_plugins.setup.editing import StudyEditor
 from gradpath_plugins.setup.questions import answers, topics
 from gradpath_plugins.setup.questions.on_files import examples
@@ -143,8 +143,8 @@ def programmes_without_graduates(dataset: gradpath.Dataset) -> tuple[pd.Series, 
     students = dataset.students
     groups = students.roster["group"].astype("str").replace("", None)
     past, now = groups[students.surveyed].dropna(), groups[students.not_yet_left].dropna()
-    unmatched = now[~now.isin(past) & (len(past) > 0)].value_counts()
-    return unmatched, list(past[~past.isin(now)].value_counts().index)
+    unmatched = now[~is_among(now, past) & (len(past) > 0)].value_counts()
+    return unmatched, list(past[~is_among(past, now)].value_counts().index)
 
 
 def _programmes(dataset: gradpath.Dataset, renamed: dict[str, list[str]]) -> Iterator[Item]:

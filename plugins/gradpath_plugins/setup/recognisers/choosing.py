@@ -26,6 +26,7 @@ class Chooser:
         self.sure: dict[str, Any] = {}
         self.proposed: dict[str, Any] = {}
         self.filled = cache(self._filled)
+        self._commonest = cache(self._count)
         self.is_sensitive = cache(self._is_sensitive)
 
     def column(self, role: str) -> Any:
@@ -76,9 +77,11 @@ class Chooser:
 
     def share(self, name: str, fits: Callable[[str], bool]) -> float:
         """The share of the rows, among those with a common value, whose text fits."""
-        cells = self.export.text[name]
-        counts = cells[self.filled(name)].value_counts().head(300)
-        return float(counts[[fits(text) for text in counts.index]].sum() / max(counts.sum(), 1))
+        counts = self._commonest(name)
+        return sum(n for text, n in counts.items() if fits(text)) / max(sum(counts.values()), 1)
+
+    def _count(self, name: str) -> dict[Any, int]:
+        return self.export.text[name][self.filled(name)].value_counts().head(300).to_dict()
 
     def _filled(self, name: str) -> pd.Series:
         """Which rows hold something, and not just "none" or a dash."""

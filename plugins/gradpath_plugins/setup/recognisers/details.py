@@ -21,6 +21,7 @@ def find_details(chooser: Chooser, outcome: str) -> None:
     kinds = answers.map({text: kind_of(text, question)[0] for text in answers.unique()})
     kinds = kinds.reindex(export.text.index, fill_value="no answer")
     has_nothing = kinds.isin(["seeking", "not seeking", "no answer"])
+    is_studying = (kinds == "study").to_numpy(bool)
 
     def is_afterwards(name: str) -> bool:
         """Whether a column is mostly empty for those with no job or course, if there are any."""
@@ -61,8 +62,8 @@ def find_details(chooser: Chooser, outcome: str) -> None:
         )
 
     def is_of_study(name: str) -> bool:
-        filled = chooser.filled(name)
-        return is_words(name) and bool((kinds[filled] == "study").mean() > 0.8)
+        of_rows = is_studying[chooser.filled(name).to_numpy()]
+        return len(of_rows) > 0 and of_rows.mean() > 0.8 and is_words(name)
 
     def shows_of_study(fits: Test) -> Test:
         return lambda name: is_of_study(name) and chooser.share(name, fits) > _MANY

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 import gradpath
@@ -10,6 +11,7 @@ from gradpath.helpers import cell_text, says_no, says_yes, sensitive_topic
 from gradpath_plugins.setup.recognisers.activities import activity_named
 
 _MOST_WORDINGS = 60
+_MOSTLY = 0.6
 _PLACED = {"work", "part-time work", "study", "service"}
 
 
@@ -82,15 +84,18 @@ def _candidate(export: Export, column: str) -> _Candidate | None:
         return None
     counts = counts[counts > 0].head(_MOST_WORDINGS)
     answers, header = [cell_text(value) for value in counts.index], gradpath.read_header(question)
-    read = [kind_of(answer, question) for answer in answers]
-    kinds = {kind for kind, _ in read if kind not in (None, "no answer")}
+    answered = max(export.typed[column].count(), 1)
 
     def share(rows: list[bool]) -> float:
-        return float(counts[rows].sum() / max(export.typed[column].count(), 1))
+        return float(counts.to_numpy()[np.array(rows, bool)].sum() / answered)
 
+    if counts.sum() / answered <= _MOSTLY and "outcome" not in header.whole:
+        return None  # Each person's own words, which would be slow to read, are no list of kinds.
+    read = [kind_of(answer, question) for answer in answers]
+    kinds = {kind for kind, _ in read if kind not in (None, "no answer")}
     is_named = "outcome" in header.whole or (len(answers) == 2 and all(map(_is_yes_or_no, answers)))
     known, sure = share([kind is not None for kind, _ in read]), share([sure for _, sure in read])
-    is_career = bool(kinds & _PLACED) and known > 0.6 and (len(kinds) > 1 or is_named)
+    is_career = bool(kinds & _PLACED) and known > _MOSTLY and (len(kinds) > 1 or is_named)
     # A job's title or a subject has a word such as "work" in it now and then.
     is_career &= sure > 0.2 or "outcome" in {*header.whole, *header.hinted}
     if "outcome" in header.whole and "seeking" in kinds and sure and not is_career:

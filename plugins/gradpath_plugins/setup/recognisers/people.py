@@ -97,7 +97,8 @@ def _find_email(chooser: Chooser) -> None:
     found = [
         name
         for name in chooser.free
-        if cells[name].nunique() >= 0.5 * (cells[name] != "").sum() > 0
+        if cells[name].str.contains("@", regex=False).any()
+        and cells[name].nunique() >= 0.5 * (cells[name] != "").sum() > 0
         and identifier_sign(name, cells[name]) == "mail addresses"
         and not sensitive_topic(name, cells[name])
         and not setup_words("not_their_own").occurs_in(name)
@@ -197,13 +198,11 @@ def _find_preferences(chooser: Chooser) -> None:
     categories = [name for name in chooser.export.columns_of("O") if not chooser.is_sensitive(name)]
 
     def are_people(name: str) -> bool:
-        is_code = chooser.share(name, lambda text: "@" in text or sum(map(str.isdigit, text)) > 3)
-        return name in categories and is_code < 0.5
+        return name in categories and chooser.share(name, _is_code) < 0.5
 
     def are_titled(name: str) -> bool:
-        return (
-            are_people(name) and chooser.share(name, setup_words("personal_titles").matches) > 0.8
-        )
+        is_titled = setup_words("personal_titles").matches
+        return name in categories and chooser.share(name, is_titled) > 0.8 and are_people(name)
 
     def are_languages(name: str) -> bool:
         is_spoken = chooser.share(name, setup_words("languages").matches) > 0.9
@@ -213,6 +212,10 @@ def _find_preferences(chooser: Chooser) -> None:
     chooser.settle("language", next(iter(chooser.named("language", categories.__contains__)), None))
     chooser.choose("language", lambda name: name in categories and are_languages(name))
     chooser.settle("goal", next(iter(chooser.named("goal", categories.__contains__)), None))
+
+
+def _is_code(text: str) -> bool:
+    return "@" in text or sum(map(str.isdigit, text)) > 3
 
 
 @gradpath.hookimpl

@@ -40,7 +40,7 @@ def read_delimited(path: File, stated: str | None, separator: str | None) -> Ite
 def _separator(sample: str) -> str:
     sample = sample[:50_000].replace("\0", " ")
     in_first_line = set(_SEPARATORS).intersection(sample.partition("\n")[0])
-    if len(in_first_line) == 1 and _is_rectangle(sample, min(in_first_line)):
+    if len(in_first_line) == 1 and _is_plain_table(sample, min(in_first_line)):
         return min(in_first_line)
     from clevercsv.consistency import ConsistencyDetector  # It is slow to import.
     from clevercsv.dialect import SimpleDialect
@@ -51,10 +51,15 @@ def _separator(sample: str) -> str:
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def _is_rectangle(sample: str, separator: str) -> bool:
-    """Whether a separator parts every row into as many cells. The last row may be cut short."""
-    rows = list(csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
-    return len(rows) > 2 and len(rows[0]) > 1 and len(set(map(len, rows[:-1]))) == 1
+def _is_plain_table(sample: str, separator: str) -> bool:
+    """Whether a text starts with a full row of headers, and all rows but its last are as wide."""
+    try:
+        rows = list(csv.reader(io.StringIO(sample, newline=""), delimiter=separator))[:-1]
+    except csv.Error:
+        return False
+    if len(rows) < 2 or len(set(map(len, rows))) > 1:
+        return False
+    return len(rows[0]) > 1 and all(any(map(str.isalpha, header)) for header in rows[0])
 
 
 def _batches(text: IO[str], separator: str, path: File) -> Iterator[Rows]:
@@ -66,11 +71,13 @@ def _batches(text: IO[str], separator: str, path: File) -> Iterator[Rows]:
     decimal = "." if separator == "," else None
     lines, size, ended = lines_of(text, path), 0, 0
     block = "".join(islice(lines, FIRST_LINES))
+    # The first batch settles which columns there are. If its lines leave no doubt, it can be short.
+    wanted = BLOCK_CHARACTERS // (64 if _is_plain_table(block, separator) else 1)
     while block:
-        following = text.read(BLOCK_CHARACTERS) + next(lines, "")
+        following = text.read(wanted) + next(lines, "")
         size += len(following)
         refuse_over(size, MAX_BYTES, path)  # A gzipped file's size is known only by unpacking it.
-        if 0 < len(following) < BLOCK_CHARACTERS:
+        if 0 < len(following) < wanted:
             whole = block + following
             cut = whole.rfind("\n", 0, -_LAST_CHARACTERS) + 1 if ended else 0
             block, following = (whole[:cut], whole[cut:]) if cut else (whole, "")
@@ -89,7 +96,8 @@ def _batches(text: IO[str], separator: str, path: File) -> Iterator[Rows]:
             is_ended = (following or block).endswith(("\n", "\r"))
             ended, following = ended + reader.line_num, rest.read()
             yield rows if following or is_ended else replace(rows, unended_line=rows.lines[-1])
-        block = following
+        # Each block's distinct values are merged with the others', so a long log takes longer ones.
+        block, wanted = following, min(max(size // 4, BLOCK_CHARACTERS), 4 * BLOCK_CHARACTERS)
 
 
 def _plain_columns(block: str, separator: str) -> list[Any] | None:
