@@ -104,13 +104,17 @@ def match(name: str, known: Iterable[str], what: str, where: str) -> str:
     return found
 
 
-@lru_cache(2**14)  # A text is looked up in one word list after another.
 def plain_words(text: str) -> str:
     """A header or an answer as lower-case words, with no accents or punctuation.
 
     >>> plain_words("collegeGPA"), plain_words("Année_d'étude")
     ('college gpa', 'annee detude')
     """
+    return _plain_words(text)
+
+
+@lru_cache(2**14)  # A text is looked up in one word list after another.
+def _plain_words(text: str) -> str:
     spaced = unicodedata.normalize("NFKD", fold(_RUN_TOGETHER.sub(" ", text)))
     letters = unicodedata.normalize("NFC", _ACCENT_OR_APOSTROPHE.sub("", spaced))
     words = _NO_WORD.sub(" ", letters).strip()

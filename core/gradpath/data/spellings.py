@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from gradpath.packs import Lexicon, lexicon
 from gradpath.text import one_line
@@ -94,13 +94,18 @@ class Spelling:
 
 def read_spelling(typed: str) -> Spelling:
     """Take a typed value apart. One with no letters, or as long as a paragraph, is left whole."""
+    return _read_spelling(typed, lexicon())
+
+
+@lru_cache(20_000)  # Set-up reads the data again after each round of answers.
+def _read_spelling(typed: str, known: Lexicon) -> Spelling:
     text = one_line(typed)
     if len(text) > _LONGEST or not any(map(str.isalpha, text)):
         return Spelling(text, (text,))
     text = re.sub(
         "[０-９Ａ-Ｚａ-ｚ．＆Ⅰ-Ⅳ]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text
     )
-    affixes = _affixes(lexicon())
+    affixes = _affixes(known)
     whole = _without(affixes.legal_form, unicodedata.normalize("NFC", text))
     text, whole = (_LAST_MARKS.sub("", form) for form in (_without_level(whole), whole))
     name = _without(affixes.extra, text)

@@ -126,6 +126,9 @@ def ticks_in(answers: pd.Series) -> pd.Series | None:
     ticks = ticked.explode().dropna()
     # Few choices make many lists, whereas sentences with commas have more parts than wholes.
     recurring = ticks[ticks.duplicated(keep=False)]
-    lists = recurring.groupby(level=0).agg(frozenset)
-    is_combined = lists.nunique() > recurring.nunique()
-    return ticks if is_combined and (lists.map(len) > 1).mean() > _SOME_TICK_SEVERAL else None
+    lists: defaultdict[object, set[str]] = defaultdict(set)
+    for person, tick in recurring.items():
+        lists[person].add(tick)
+    is_combined = len(set(map(frozenset, lists.values()))) > recurring.nunique()
+    several = sum(len(ticked) > 1 for ticked in lists.values())
+    return ticks if is_combined and several / len(lists) > _SOME_TICK_SEVERAL else None

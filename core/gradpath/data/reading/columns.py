@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -131,9 +131,11 @@ class ColumnReader:
 
     def _coded_as_missing(self, values: pd.Series) -> pd.Series:
         coded = pd.Series(False, index=values.index)
-        keys, numbers = values.map(fold), read_numbers(values).read(self.sheet.spec.decimal)
+        keys, numbers = values.map(fold), cache(lambda: read_numbers(values))
         for code in self.spec.missing:
-            found = (keys == fold(code)) | (numbers == pd.to_numeric(code, errors="coerce"))
+            found = keys == fold(code)
+            if pd.notna(number := pd.to_numeric(code, errors="coerce")):
+                found |= numbers().read(self.sheet.spec.decimal) == number
             if code and not found.any():
                 match(code, values, "value", f"{self.where}.missing")
             coded |= found

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from gradpath.data.reading.cells import narrow
@@ -69,7 +70,7 @@ def read_dates(values: pd.Series) -> dict[str, pd.Series]:
     parts = _parts(text[~is_iso])
     if parts.empty:
         return {"ymd": iso}
-    readings = {order: iso.fillna(_assemble(parts, order)) for order in _ORDERS}
+    readings = {order: iso.fillna(dates) for order, dates in _assemble(parts).items()}
     if not (parts["a"].str.len() == 4).any() and readings["dmy"].notna().any():
         # 04/03/21 is read year-first only when the study says so.
         del readings["ymd"]
@@ -80,7 +81,7 @@ def read_dates(values: pd.Series) -> dict[str, pd.Series]:
 def read_dates_in_order(values: pd.Series, order: str) -> pd.Series:
     parts = _parts(_tidied(values))
     unstated = next(iter(read_dates(values[~values.index.isin(parts.index)]).values()))
-    return unstated.reindex(values.index).fillna(_assemble(parts, order))
+    return unstated.reindex(values.index).fillna(_assemble(parts)[order])
 
 
 def _tidied(values: pd.Series) -> pd.Series:
@@ -138,18 +139,31 @@ def _number(part: pd.Series) -> pd.Series:
     return numbers if numbers.notna().all() else numbers.fillna(part.map(_months(lexicon())))
 
 
-def _assemble(parts: pd.DataFrame, order: str) -> pd.Series:
+def _assemble(parts: pd.DataFrame) -> dict[str, pd.Series]:
+    """The dates that the parts make in each order."""
     # A four-digit year in front, or a month's name, settles the order for that value.
-    orders = pd.Series(order, index=parts.index)
-    orders = orders.mask(parts["b"].str.isalpha(), "dmy").mask(parts["a"].str.isalpha(), "mdy")
-    orders = orders.mask(parts["a"].str.fullmatch(r"\d{4}"), "ymd")
-    numbers = {key: _number(parts[key]) for key in "abc"}
-    date = pd.DataFrame(index=parts.index, columns=["year", "month", "day"], dtype=float)
-    for name, keys in _ORDERS.items():
-        for unit, key in zip(date, keys, strict=True):
-            date[unit] = date[unit].mask(orders == name, numbers[key])
-    century = 1900 + 100 * (date["year"] <= _LAST_YEAR_OF_THIS_CENTURY)
-    date["year"] = date["year"].mask(date["year"] < 100, date["year"] + century)
+    signs = {
+        "ymd": parts["a"].str.fullmatch(r"\d{4}"),
+        "mdy": parts["a"].str.isalpha(),
+        "dmy": parts["b"].str.isalpha(),
+    }
+    numbers = {key: _number(parts[key]).to_numpy(float) for key in "abc"}
+    fields = {order: np.array([numbers[key] for key in keys]) for order, keys in _ORDERS.items()}
+    settled = [sign.to_numpy(bool) for sign in signs.values()], [fields[order] for order in signs]
+    clock, dates = _clock(parts), {}
+    for order in _ORDERS:
+        year, month, day = np.select(*settled, fields[order])
+        year = np.where(year < 100, year + 1900 + 100 * (year <= _LAST_YEAR_OF_THIS_CENTURY), year)
+        date = np.where((month <= 12) & (day <= 31), [year, month, day], np.nan)
+        days = pd.to_datetime(
+            pd.DataFrame(date.T, parts.index, ["year", "month", "day"]), errors="coerce"
+        )
+        dates[order] = (days + clock).dt.as_unit("us")
+    return dates
+
+
+def _clock(parts: pd.DataFrame) -> pd.Series:
+    """Each value's time since midnight, which is a gap where no clock shows it."""
     hour, minute, second = (
         parts[key].astype(float).fillna(0) for key in ("hour", "minute", "second")
     )
@@ -157,8 +171,7 @@ def _assemble(parts: pd.DataFrame, order: str) -> pd.Series:
     is_afternoon = half.astype("str").str.fullmatch(_shapes(lexicon()).afternoon)
     hour = hour.mask(half.notna(), hour % 12 + 12 * is_afternoon)
     clock = (hour * 3600 + minute * 60 + second).where((hour <= 24) & (minute < 60) & (second < 61))
-    day = pd.to_datetime(date.where((date["month"] <= 12) & (date["day"] <= 31)), errors="coerce")
-    return (day + pd.to_timedelta(clock, unit="s")).dt.as_unit("us")
+    return pd.to_timedelta(clock, unit="s")
 
 
 def month_in(name: str) -> int:
