@@ -81,7 +81,7 @@ def leak_sign(values: pd.Series, outcome: pd.Series, now: pd.Series | None = Non
 
 def _has_value(values: pd.Series, blanks: list[Any]) -> np.ndarray:
     is_known = pd.notna(values.array)
-    return is_known & ~values.array.isin(blanks) if blanks else is_known
+    return np.asarray(is_known & ~values.array.isin(blanks) if blanks else is_known)
 
 
 def _share(rows: np.ndarray) -> float:

@@ -31,8 +31,8 @@ def outcome_told_by(values: pd.Series, outcome: pd.Series) -> Hashable | None:
     if suspects.empty:
         return None
     guess = names.take(_guess_from_other_half(column, labels, first, leaves))
-    name: Hashable
-    for name in (name for name in outcome.value_counts().index if name in suspects):
+    commonest_first: list[Hashable] = list(outcome.value_counts().index)
+    for name in (name for name in commonest_first if name in suspects):
         truly, guessed = outcome.to_numpy() == name, np.asarray(guess) == name
         if truly.sum() > len(truly) / 2:  # Judge by the rarer side, which is the harder one.
             truly, guessed = ~truly, ~guessed

@@ -31,7 +31,9 @@ class Recognised:
 class Recognisers:
     """The recognisers that a study can see: other people's first, then ours in their order."""
 
-    def __init__(self, plugins: gradpath.Plugins, answers: dict[str, Any]) -> None:
+    def __init__(
+        self, plugins: gradpath.Plugins, answers: dict[str, tuple[Recognised, Any]]
+    ) -> None:
         working = plugins.working("recogniser")
         self.plugins, self._answers = plugins, answers
         self._each = {

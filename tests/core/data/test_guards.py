@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import gradpath
+from gradpath.data import telling_alone
 
 
 @pytest.mark.parametrize(
@@ -126,3 +128,19 @@ def test_free_text_that_is_often_new_is_no_drift(office):
     office.students["hobby"] = np.where(random.random(460) < 0.5, hobbies, None)
     office.save()
     assert office.run(rehearse=True).summary["letters"] == 80
+
+
+@pytest.mark.parametrize("as_categories", [False, True])
+def test_counting_clears_no_column_that_the_tree_would_catch(monkeypatch, as_categories):
+    random, cases = np.random.default_rng(0), []
+    for _ in range(60):
+        size = int(random.choice([60, 200, 900]))
+        labels = random.choice(4, size, p=[0.6, 0.25, 0.1, 0.05])
+        values = pd.Series(labels + random.normal(0, random.choice([0.01, 0.2, 0.3, 2]), size))
+        values = values.round(0 if as_categories else random.choice([1, 6]))
+        values = values.mask(random.random(size) < random.choice([0, 0.02, 0.3]))
+        cases.append((values.astype("category") if as_categories else values, pd.Series(labels)))
+    told = [telling_alone.outcome_told_by(*case) for case in cases]
+    monkeypatch.setattr(telling_alone, "_fewest_errors", lambda *_: 0)
+    assert told == [telling_alone.outcome_told_by(*case) for case in cases]
+    assert 10 < told.count(None) < 50

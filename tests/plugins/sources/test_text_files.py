@@ -115,3 +115,9 @@ def test_an_spss_file_in_another_encoding_than_it_declares(read, tmp_path):
             read(content, "t.sav", encoding=wrong)
     for right in ("latin-1", "cp1252"):
         assert read(content, "t.sav", encoding=right).text.name.tolist() == ["Muñoz"]
+
+
+def test_a_column_with_no_header_is_kept_though_its_first_value_comes_late(tmp_path):
+    rows = ["S1,Al,\n"] * 20_000
+    (tmp_path / "t.csv").write_text("".join(["id,name,\n", *rows, "S2,Bo,late\n", *rows]))
+    assert inspect_table(tmp_path / "t.csv").text["column 3"].max() == "late"

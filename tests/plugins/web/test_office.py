@@ -21,7 +21,7 @@ from gradpath_plugins.setup.questions.question import Topic
 from gradpath_plugins.web.app import create_app
 from gradpath_plugins.web.office import messages, worker
 from gradpath_plugins.web.office.command import Command
-from gradpath_plugins.web.office.jobs import Jobs
+from gradpath_plugins.web.office.jobs import Job, Jobs
 from workplace import PASSWORD, hidden_fields, submit
 
 SECRETS = {"secret": PASSWORD, "secret-again": PASSWORD}
@@ -295,6 +295,21 @@ def test_a_job_is_seen_by_any_server_and_nobody_starts_a_second(place):
     assert jobs.start([Command("run")], None, **about) is None
     assert "letters are written" in Manager(place.start()).read("work")
     assert len(place.site.store.runs()) == 2
+
+
+@pytest.mark.parametrize(
+    ("commands", "shown"),
+    [(1, ["Step 2 of 3: Working out what each table", "Done: 3 of 16"]), (5, ["Done: 0 of 5"])],
+)
+def test_the_page_of_a_job_shows_how_far_setting_up_has_got(chief, monkeypatch, commands, shown):
+    progress = {"phase": "recognising", "done": 3, "total": 16}
+    job = Job(
+        number=1, task="files", who="Lee", started="2027-01-01T09:00:00+00:00", back="/",
+        onward="/", typed={}, total=commands, is_running=True, progress=progress,
+    )  # fmt: skip
+    monkeypatch.setattr(Jobs, "last", lambda _: job)
+    page = chief.read("work?still=1")
+    assert all(words in page for words in shown) and ("Step " in page) == (commands == 1)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It ends a group of processes")
