@@ -8,7 +8,7 @@ import lazy_loader
 
 # __init__.pyi lists the names. Each is imported on first use, so commands start without pandas.
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 
 def __dir__() -> list[str]:
