@@ -7,6 +7,7 @@ from typing import Self
 import pandas as pd
 
 from gradpath.data.expressions import Expression
+from gradpath.data.threads import in_threads
 from gradpath.errors import GradpathError
 from gradpath.text import find_spelling, match
 
@@ -47,8 +48,12 @@ class Table:
         rows = Expression(expression, f"{place}.where").holds(self.frame, refused=self.refused)
         if not rows.any():
             raise GradpathError(f"{place}.where: no row of {self.name} fits {expression!r}.")
-        frame = self.frame[rows]
-        ids = pd.Series(self.ids.array[rows.to_numpy()], frame.index, copy=False)  # One index.
+        kept, index = rows.to_numpy(), self.frame.index
+        arrays = [index.array, self.ids.array, *(values.array for _, values in self.frame.items())]
+        lines, students, *columns = in_threads(lambda array: array[kept], arrays, len(kept))
+        index = pd.Index(lines, dtype=index.dtype, name=index.name, copy=False)
+        frame = pd.DataFrame(dict(zip(self.frame, columns, strict=True)), index, copy=False)
+        ids = pd.Series(students, frame.index, copy=False)  # One index.
         return replace(self, frame=frame, ids=ids, place=place)
 
 

@@ -16,6 +16,7 @@ from gradpath.data.reading.recode_files import recode_encoding, recode_pairs
 from gradpath.data.reading.reshaping import reshaped
 from gradpath.data.reading.sheets import Sheet, read_sheet, stacked
 from gradpath.data.study import ColumnSpec, FileSpec, Repeats
+from gradpath.data.threads import in_threads
 from gradpath.errors import GradpathError
 from gradpath.mistakes import going_on_past_mistakes, put_off
 from gradpath.packs import use_packs
@@ -38,12 +39,18 @@ def _as_bits(column: pd.Series) -> np.ndarray:
 
 def _row_hashes(frame: pd.DataFrame) -> np.ndarray:
     hashes = np.zeros(len(frame), np.uint64)
-    for start in range(0, len(hashes), _SLICE):  # Slices stay in the processor's cache.
-        slice_hashes = hashes[start : start + _SLICE]
-        for _, column in frame.iloc[start : start + _SLICE].items():
+
+    def fill(part: tuple[np.ndarray, list[pd.Series]]) -> None:
+        slice_hashes, columns = part
+        for column in columns:
             slice_hashes *= _MIXER
             slice_hashes += _as_bits(column)
             slice_hashes ^= slice_hashes >> np.uint64(29)
+
+    # Slices stay in the processor's cache.
+    slices = (slice(start, start + _SLICE) for start in range(0, len(hashes), _SLICE))
+    parts = [(hashes[rows], [c for _, c in frame.iloc[rows].items()]) for rows in slices]
+    in_threads(fill, parts, len(frame))
     return hashes
 
 

@@ -17,6 +17,7 @@ from gradpath.data.reading.accounts import Account, Lines
 from gradpath.data.reading.cells import Cells, Mask
 from gradpath.data.sources import Chunk, Location
 from gradpath.data.study import FileSpec
+from gradpath.data.threads import in_threads
 from gradpath.errors import GradpathError
 from gradpath.plugins import Plugins, expect
 from gradpath.progress import track
@@ -24,8 +25,6 @@ from gradpath.text import fold, match, one_line
 
 MAX_COLUMNS = 2_000
 MAX_ROWS = 100_000_000
-_WORTH_THREADS = 20_000
-"""The rows in a chunk below which threads cost more than they save."""
 
 
 @dataclass
@@ -79,9 +78,7 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
     for chunk in track(_chunks(location, spec, plugins, where), f"Reading {spec.path}"):
         headers = _headers(chunk, account)
         _note_guesses(chunk, headers, account)
-        with ThreadPoolExecutor(2) as pool:  # Arrow lets go of the interpreter while it works.
-            each = pool.map if len(chunk.rows) >= _WORTH_THREADS else map
-            coded = each(Cells.of, [column for _, column in chunk.rows.items()])
+        coded = in_threads(Cells.of, [column for _, column in chunk.rows.items()], len(chunk.rows))
         for header, cells in zip(headers, coded, strict=True):
             parts.setdefault(header, []).append(cells)
         lines.append(chunk.rows.index.to_numpy(np.int64))
@@ -92,10 +89,9 @@ def read_sheet(name: str, spec: FileSpec, folder: Path, plugins: Plugins, where:
         if account.read > MAX_ROWS:
             raise GradpathError(f"{spec.path} has over {MAX_ROWS:,} rows, the limit. Split it.")
         decimal = chunk.decimal
-    with ThreadPoolExecutor(2) as pool:  # Not sooner, or a refusal would wait for the hash.
+    with ThreadPoolExecutor(1) as pool:  # Not sooner, or a refusal would wait for the hash.
         digest, headers = pool.submit(_file_digest, location), list(parts)
-        each = pool.map if account.kept >= _WORTH_THREADS else map
-        joined = each(lambda header: Cells.joined(parts.pop(header)), headers)
+        joined = in_threads(lambda header: Cells.joined(parts.pop(header)), headers, account.kept)
         columns = dict(zip(headers, joined, strict=True))
     if any(len(cells) != account.kept for cells in columns.values()):
         raise GradpathError(f"{where}: the source gave chunks with different columns.")
