@@ -31,8 +31,8 @@ from .learning.run import Run
 from .learning.sent import SentLetter
 from .letters.documents import Document
 from .letters.findings import Finding
+from .letters.letter import Letter
 from .letters.templates import Templates
-from .letters.writing import Letter
 from .packs import Lexicon, lexicon
 from .pages import Page
 from .pipeline import load_dataset, run

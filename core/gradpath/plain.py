@@ -6,7 +6,7 @@ from typing import Any
 
 from gradpath.errors import GradpathError
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 
 def plain(value: Any) -> Any:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pandas as pd
-
 from gradpath.data.student_filter import StudentFilter
 from gradpath.store.connection import Row
 from gradpath.store.live_run import LiveRun
@@ -23,8 +21,10 @@ def select_students(
     """
     if not (wanted := StudentFilter(group, cohort, adviser)):
         return run
-    everyone = pd.DataFrame(StoredRun(run.store, run.id, run.record).rows("students"))
-    return replace(LiveRun.of(run), chosen=frozenset(everyone["student"][wanted.passes(everyone)]))
+    rows = StoredRun(run.store, run.id, run.record).rows("students")
+    values = wanted.values_among(lambda column: (row[column] for row in rows))
+    chosen = (row["student"] for row in rows if all(row[name] in values[name] for name in values))
+    return replace(LiveRun.of(run), chosen=frozenset(chosen))
 
 
 def list_columns(run: StoredRun) -> dict[str, Row]:

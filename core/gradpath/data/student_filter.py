@@ -1,13 +1,18 @@
 """Choosing students by their group, cohort or adviser."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from gradpath.data.students import Students
 from gradpath.errors import GradpathError
 from gradpath.text import fold, match
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gradpath.data.students import Students
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class StudentFilter:
 
     A student must have one of the values of each field that is given.
 
+    >>> import pandas as pd
     >>> table = pd.DataFrame({"group": ["Art", "Law", "Music"]})
     >>> StudentFilter(group=["art", "Law"]).passes(table).tolist()
     [True, True, False]
@@ -33,13 +39,25 @@ class StudentFilter:
 
         A value that nobody has is an error which suggests the nearest, unless not `must_exist`.
         """
-        if isinstance(students, Students):
+        import pandas as pd
+
+        if not isinstance(students, pd.DataFrame):
             students = students.roster.assign(adviser=students.by_role("adviser"))
         passes = pd.Series(True, students.index)
+        wanted = self.values_among(lambda column: students[column].dropna().unique(), must_exist)
+        for column, values in wanted.items():
+            passes &= students[column].isin(values)
+        return passes
+
+    def values_among(
+        self, values_of: Callable[[str], Iterable[str | None]], must_exist: bool = True
+    ) -> dict[str, list[str]]:
+        """For each field that is given, the wanted ones among the values of that column."""
+        found = {}
         for column, wanted in vars(self).items():
             if not wanted:
                 continue
-            known = sorted(filter(None, students[column].dropna().unique()))
+            known = sorted(set(filter(None, values_of(column))))
             if must_exist and not known:
                 raise GradpathError(
                     f"--{column}: no student has one. Set students.{column}, and run again."
@@ -48,5 +66,5 @@ class StudentFilter:
                 fold(match(value, known, column, f"--{column}") if must_exist else value)
                 for value in wanted
             }
-            passes &= students[column].isin([name for name in known if fold(name) in keys])
-        return passes
+            found[column] = [name for name in known if fold(name) in keys]
+        return found

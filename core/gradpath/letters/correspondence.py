@@ -14,12 +14,13 @@ from gradpath.letters.catalogs import Untranslated
 from gradpath.letters.fields import GAP, Empty, Fields
 from gradpath.letters.findings import Finding
 from gradpath.letters.languages import choose_languages, untranslated_words
+from gradpath.letters.letter import Letter
 from gradpath.letters.news import only_news
 from gradpath.letters.office_rules import OfficeRule
 from gradpath.letters.own_records import Record, in_words, own_records
 from gradpath.letters.plan import Plan, Veto, plan_letters
 from gradpath.letters.templates import Templates
-from gradpath.letters.writing import Letter, LetterWriter
+from gradpath.letters.writing import LetterWriter
 from gradpath.mistakes import going_on_past_mistakes
 from gradpath.progress import track
 

@@ -128,11 +128,14 @@ class DatabaseFile:
 
 def rows_of(db: Database, sql: str, *parameters: Any) -> list[Row]:
     """A query's rows, with the core's JSON columns read."""
-    return [with_json_read(row) for row in db.query(sql, parameters)]
+    return with_json_read(list(db.query(sql, parameters)))
 
 
-def with_json_read(row: Row) -> Row:
-    return {name: json.loads(cell) if name in JSON_COLUMNS else cell for name, cell in row.items()}
+def with_json_read(rows: list[Row]) -> list[Row]:
+    for name in JSON_COLUMNS.intersection(*rows[:1]) if rows else ():
+        for row in rows:
+            row[name] = json.loads(row[name])
+    return rows
 
 
 def with_json_written(row: Row) -> Row:

@@ -7,7 +7,7 @@ from gradpath.data.dataset import Dataset
 from gradpath.data.opportunities import untracked
 from gradpath.learning.artifacts import Artifact
 from gradpath.learning.sent import SentLetter
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.store.mailings import day_of
 from gradpath.store.runs import Store
 

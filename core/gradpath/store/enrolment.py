@@ -1,11 +1,13 @@
 """Joining a new run's students to the people whom the ledger knows."""
 
+from __future__ import annotations
+
 from collections import Counter
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
-from gradpath.data.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.masking import without_secrets
 from gradpath.store.erasure import Erased
@@ -17,6 +19,11 @@ from gradpath.store.personal_data import rename_in_plugins_tables
 from gradpath.store.revisions import follow_last_run
 from gradpath.store.runs import Store
 from gradpath.store.sharing import forget_receipts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gradpath.data.dataset import Dataset
 
 _MANY = 10
 _DROP_STALE_APPROVALS = """
@@ -37,11 +44,9 @@ class Enrolment:
     @cached_property
     def sightings(self) -> list[Sighting]:
         students, spec = self._dataset.students, self._dataset.study.settings.students
-        people = self._dataset.opt_outs.people
-        emails = dict(zip(people["id"], people["email"], strict=True))
-        names = dict(zip(people["id"], people["name"], strict=True))
-        emails |= students.by_role("email").to_dict()
-        names |= students.by_role("name").to_dict()
+        people, ids = self._dataset.opt_outs.people, students.frame.index
+        emails = _by_id(people["id"], people["email"]) | _by_id(ids, students.by_role("email"))
+        names = _by_id(people["id"], people["name"]) | _by_id(ids, students.by_role("name"))
         source = " ".join(filter(None, [without_secrets(spec.path), spec.sheet, spec.table]))
         # A row's number passes to someone else, so it is never taken for a person.
         return [
@@ -68,7 +73,7 @@ class Enrolment:
         """Tie a run that has just been stored to the ledger, in the same transaction."""
         found = self._identify(db)  # Someone may have been erased while the run was training.
         self._leave_out_erased(db, found, run)
-        wanted = {*self._dataset.students.current, *found.persons, *self._dataset.opt_outs.in_file}
+        wanted = {*self._current, *found.persons, *self._dataset.opt_outs.in_file}
         wanted = (wanted | self._that_matter(found).keys()) - found.barred
         before = latest_ids(db, self._study)
         persons = remember(
@@ -100,17 +105,22 @@ class Enrolment:
             self._record_opt_outs(db, found.persons | added)
 
     @cached_property
+    def _current(self) -> list[str]:
+        return self._dataset.students.current.tolist()
+
+    @cached_property
     def _identities(self) -> Identities:
         return self._store.file.read(self._identify, Identities({}, set(), {}))
 
     def _identify(self, db: Database) -> Identities:
-        former = set(self._dataset.opt_outs.people.query("is_former")["id"])
+        people = self._dataset.opt_outs.people
+        former = people["id"][people["is_former"]].tolist()
         return identify(db, Erased(db, self._store.path), self.sightings, former)
 
     def _that_matter(self, found: Identities) -> dict[str, Doubt]:
         """The doubts on those who would get letters, or who are left out until it is settled."""
         opt_outs = self._dataset.opt_outs
-        concerned = {*self._dataset.students.current, *opt_outs.of_all, *opt_outs.of_letters}
+        concerned = {*self._current, *opt_outs.of_all, *opt_outs.of_letters}
         return {id: doubt for id, doubt in found.doubts.items() if id in concerned}
 
     def _check(self, db: Database, carry_over: bool) -> list[str]:
@@ -185,6 +195,10 @@ class Enrolment:
             forget_receipts(db)
         sql = "DELETE FROM students WHERE run = ? AND student = ?"
         db.conn.executemany(sql, [(run, student) for student in found.barred])
+
+
+def _by_id(ids: pd.Series | pd.Index, values: pd.Series) -> dict[str, object]:
+    return dict(zip(ids.tolist(), values.tolist(), strict=True))
 
 
 def _mark_provisional(db: Database, persons: dict[str, int], found: Identities) -> None:

@@ -28,6 +28,17 @@ class Erased:
         self._db, self._key_path = db, path.with_name(f"{path.name}.key")
         self._widths: dict[str, int | None] = dict(db.execute("SELECT hash, width FROM erased"))
 
+    def __eq__(self, other: object) -> bool:
+        """Whether both had the same marks when they were made, and have the same key."""
+        return isinstance(other, Erased) and self._state == other._state
+
+    def __hash__(self) -> int:
+        return hash(self._state)
+
+    @cached_property
+    def _state(self) -> tuple[frozenset[tuple[str, int | None]], bytes]:
+        return frozenset(self._widths.items()), self._key if self._widths else b""
+
     def add(
         self, ids: Collection[tuple[str, str]], addresses: Collection[str], names: Iterable[str]
     ) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -58,8 +59,19 @@ def identify(
 
     The `former` ids are only in an older export, so their people may be in the newer under others.
     """
-    provisional = {person for (person,) in db.execute("SELECT person FROM provisional_people")}
-    everyone = everyone_seen(db)
+    provisional = frozenset(p for (p,) in db.execute("SELECT person FROM provisional_people"))
+    known = tuple(everyone_seen(db))
+    return _identify(known, provisional, erased, tuple(sightings), frozenset(former))
+
+
+@lru_cache(1)  # A command asks several times, and the answer stands while all of these do.
+def _identify(
+    everyone: tuple[Seen, ...],
+    provisional: frozenset[int],
+    erased: Erased,
+    sightings: tuple[Sighting, ...],
+    former: frozenset[str],
+) -> Identities:
     settled = [seen for seen in everyone if seen.person not in provisional]
     names: dict[int, set[str]] = {}
     for seen in everyone:

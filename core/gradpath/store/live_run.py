@@ -1,13 +1,18 @@
 """A stored run as the ledger lets it be seen."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from gradpath.errors import GradpathError
-from gradpath.letters.templates import Templates
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.store.connection import Row
 from gradpath.store.runs import StoredRun
 from gradpath.text import one_line
+
+if TYPE_CHECKING:
+    from gradpath.letters.templates import Templates
 
 _STAMPED = ("draft", "held", "out of date")
 _ON_STUDENTS = ("students", "notes", "forecasts", "findings", "letters")
@@ -26,10 +31,10 @@ class LiveRun(StoredRun):
     """If given, the only students that it shows."""
 
     @classmethod
-    def of(cls, run: StoredRun) -> "LiveRun":
+    def of(cls, run: StoredRun) -> LiveRun:
         return run if isinstance(run, LiveRun) else cls(run.store, run.id, run.record)
 
-    def for_export(self, templates: Templates) -> "LiveRun":
+    def for_export(self, templates: Templates) -> LiveRun:
         """This run with drafts and held letters marked, since a file is seen on its own."""
         return replace(self, stamping=templates)
 

@@ -1,11 +1,16 @@
 """Which mailing a run belongs to. Each academic year begins a new one."""
 
+from __future__ import annotations
+
 import datetime
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from gradpath.data.calendar import Calendar
 from gradpath.store.runs import Store
+
+if TYPE_CHECKING:
+    from gradpath.data.calendar import Calendar
 
 # The first release kept the time of a sending only in the log.
 _LAST_SENT = """SELECT mailing,

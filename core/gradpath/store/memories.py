@@ -27,7 +27,8 @@ def _notes(run: StoredRun, names: set[str]) -> dict[str, dict[str, Any]]:
     """A run's notes of these names, by name and student."""
     sql = f"""SELECT name, student, content FROM notes
         WHERE run = ? AND name IN ({", ".join("?" * len(names))})"""
-    rows = run.store.file.read(lambda db: db.execute(sql, [run.id, *names]).fetchall(), [])
+    with run.store.file.opened() as db:
+        rows = db.execute(sql, [run.id, *names]).fetchall()
     contents = json.loads(f"[{','.join([content for *_, content in rows])}]")
     notes: dict[str, dict[str, Any]] = {}
     for (name, student, _), content in zip(rows, contents, strict=True):

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import pandas as pd
 from sqlite_utils import Database
 
-from gradpath.data.reading.loader import Loader
-from gradpath.data.reading.opt_out_lists import read_lists
 from gradpath.data.sources import Location
 from gradpath.data.study import Study, load_study
 from gradpath.plugins import Plugins
@@ -39,6 +36,11 @@ def listed_in_files(store: Store, study: Study) -> dict[int, tuple[str, str]]:
     rows = store.file.query(sql, study.path.name) if study.settings.students.exclude else []
     if not rows:
         return {}
+    import pandas as pd
+
+    from gradpath.data.reading.loader import Loader
+    from gradpath.data.reading.opt_out_lists import read_lists
+
     people = pd.DataFrame(rows).set_index("person")
     ids = people["id"].to_dict()
     for column in ("id", "email"):  # One that has passed to someone else means only them.

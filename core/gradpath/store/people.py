@@ -49,10 +49,11 @@ class Sighting(NamedTuple):
     source: str
     """The path of the students' file, as the study gives it, with any sheet or table."""
 
-    @classmethod
-    def of(cls, study: str, student: str, email: object, name: object, source: str) -> "Sighting":
+    @staticmethod
+    @lru_cache(200_000)
+    def of(study: str, student: str, email: object, name: object, source: str) -> "Sighting":
         known_name = name if isinstance(name, str) else ""
-        return cls(study, student, id_key(student), address_key(email), known_name, source)
+        return Sighting(study, student, id_key(student), address_key(email), known_name, source)
 
 
 class Seen(NamedTuple):

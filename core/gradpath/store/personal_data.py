@@ -66,7 +66,7 @@ def rows_on(
             whose += " AND (:study IS NULL OR study = :study)" * ("study" in columns)
         shown = ", ".join(f'"{name}"' for name in columns if name != "hash")
         rows = list(db.query(f'SELECT {shown} FROM "{table}" WHERE {whose}', values))
-        found[table] = list(map(with_json_read, rows)) if table in CORE_TABLES else rows
+        found[table] = with_json_read(rows) if table in CORE_TABLES else rows
     return found
 
 

@@ -1,12 +1,14 @@
 """Tables that a plugin keeps in the database."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from sqlite_utils import Database, Migrations
+from sqlite_utils.db import COLUMN_TYPE_MAPPING
 
 from gradpath.errors import GradpathError
 from gradpath.store.connection import DatabaseFile, Row
@@ -83,6 +85,8 @@ _NAMING_A_TABLE_SECOND = {
 @contextmanager
 def _kept_from_core_tables(db: Database) -> Iterator[None]:
     refused = []
+    if pandas := sys.modules.get("pandas"):  # It may have been imported after sqlite-utils.
+        COLUMN_TYPE_MAPPING.setdefault(pandas.Timestamp, "TEXT")
 
     def authorize(action: int, first: str | None, second: str | None, *_: Any) -> int:
         table = second if action in _NAMING_A_TABLE_SECOND else first

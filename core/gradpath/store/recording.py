@@ -85,7 +85,10 @@ def _students(
         reached=students.current.isin([student for part in parts for student in part.reached]),
     )
     people = people.rename_axis("student").reset_index()
-    names, cells = list(people), people.astype(object).where(people.notna(), None).to_numpy()
+    names, cells = (
+        people.columns.tolist(),
+        people.astype(object).where(people.notna(), None).to_numpy(),
+    )
     return [dict(zip(names, row, strict=True)) for row in cells.tolist()]
 
 

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database
 
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.plain import to_json
 from gradpath.store.connection import Row, rows_of
 from gradpath.store.events import log_event

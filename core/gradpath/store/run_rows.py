@@ -150,9 +150,9 @@ def _date_in(letter: LetterRow) -> str:
 
 def _share_findings(db: Database, lists: list[list[FindingRow]]) -> list[int]:
     """For each list of findings, the id of the text that lists their ids in `shared_findings`."""
-    findings = dict.fromkeys(chain(*lists))
+    findings: dict[Any, None] = dict.fromkeys(chain(*lists))
     cells = (cell for finding in findings for cell in finding[_FIRST_TEXT:] if cell is not None)
-    id_of: Any = share_texts(db, cells).get
+    id_of = share_texts(db, cells).get
     rows = [(*finding[:_FIRST_TEXT], *map(id_of, finding[_FIRST_TEXT:])) for finding in findings]
     ids = share_rows(db, "shared_findings", rows)
     numbers = {finding: str(ids[row]) for finding, row in zip(findings, rows, strict=True)}

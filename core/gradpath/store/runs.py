@@ -1,26 +1,30 @@
 """Stored runs. A run goes in whole, in one transaction, or not at all."""
 
+from __future__ import annotations
+
 import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
-import pandas as pd
 from sqlite_utils import Database, Migrations
 
 from gradpath.errors import GradpathError
 from gradpath.files import can_write_in
 from gradpath.learning.artifacts import Artifact, MissingArtifact
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.store.connection import DatabaseFile, Row, now, with_json_written
 from gradpath.store.people import forget_unneeded
 from gradpath.store.plugin_tables import PluginTables
 from gradpath.store.run_rows import RunRows
 from gradpath.store.run_views import AS_WRITTEN
 from gradpath.text import suggest
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 T = TypeVar("T")
 _CACHE_KB = 64_000
@@ -80,7 +84,7 @@ class Store:
 
     def save(
         self, records: Records, with_it: Callable[[Database, int], None] | None = None
-    ) -> "StoredRun":
+    ) -> StoredRun:
         """Store a run. `with_it` gets its number, in the same transaction."""
         with self.file.writing() as db:
             db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
@@ -94,14 +98,14 @@ class Store:
                 with_it(db, number)
         return self.run(number)
 
-    def runs(self, study: str | None = None) -> list["StoredRun"]:
+    def runs(self, study: str | None = None) -> list[StoredRun]:
         """The stored runs, earliest first: all, or those of the study file with this name."""
         rows = self.file.query(
             "SELECT * FROM runs WHERE ? IS NULL OR study = ? ORDER BY id", study, study
         )
         return [StoredRun(self, row["id"], row) for row in rows]
 
-    def run(self, number: int | None = None, study: str | None = None) -> "StoredRun":
+    def run(self, number: int | None = None, study: str | None = None) -> StoredRun:
         """The run with this number, or else the latest."""
         runs = [run for run in self.runs(None if number else study) if number in (None, run.id)]
         if not runs and number is not None:
@@ -189,12 +193,16 @@ class StoredRun:
 
     def forecasts(self) -> pd.DataFrame:
         """Each student's probability of each outcome, indexed by id."""
+        import pandas as pd
+
         rows = self.rows("forecasts")
         ids = pd.Index([row["student"] for row in rows], name="id")
         return pd.DataFrame([row["probabilities"] for row in rows], index=ids)
 
     def scores(self) -> pd.DataFrame:
         """A row for the model and one for the base rates, on each cohort's held-out graduates."""
+        import pandas as pd
+
         first, *later = self.summary.get("stages", [{"cohort": None}])
         stages = [first | {"scores": self.summary["scores"]}, *later]  # With any rehearsal's.
         return pd.DataFrame(
@@ -203,6 +211,8 @@ class StoredRun:
 
     def findings(self) -> pd.DataFrame:
         """A row for each finding in the letters, with its words, its reason and its evidence."""
+        import pandas as pd
+
         columns = ["student", "section", "topic", "adviser", "text", "reason", "values", "evidence"]
         rows = self.rows("findings", columns=", ".join(f'"{name}"' for name in columns))
         return pd.DataFrame(rows, columns=columns).rename(columns={"student": "id"})

@@ -5,7 +5,7 @@ import json
 
 from sqlite_utils import Database
 
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.plain import to_json
 from gradpath.store.run_rows import LetterRow
 

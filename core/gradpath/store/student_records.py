@@ -41,7 +41,8 @@ def record_students(
     """
     run, plans = written.run, written.plan.letters
     students = run.students.current.tolist() if ids is None else list(ids)
-    emails = run.students.by_role("email").dropna().to_dict()
+    addresses = run.students.by_role("email").loc[students].dropna()
+    emails = dict(zip(addresses.index.tolist(), addresses.tolist(), strict=True))
     json_of, known = _JsonCache(), dict[FindingRow, FindingRow]()
 
     def finding_row(planned: Planned) -> FindingRow:
@@ -53,7 +54,7 @@ def record_students(
         )  # fmt: skip
         return known.setdefault(row, row)  # Equal rows are then held, and pickled, once.
 
-    forecasts = run.forecasts[run.forecasts.index.isin(students)]
+    forecasts: Any = run.forecasts[run.forecasts.index.isin(students)]
     rows = RunRows(
         forecasts=[
             (student, max(chances, key=chances.__getitem__), to_json(chances))

@@ -51,6 +51,7 @@ def serve(
     credentials = _credentials(study, db, may_be_new=True)
     from waitress.server import create_server
 
+    from gradpath_plugins.office.review.roll import reading_ahead
     from gradpath_plugins.web.app import LOOPBACK, Proxy, create_app
 
     if not public_url and study.is_file():
@@ -82,7 +83,8 @@ def serve(
             "No account has the office's pages. `gradpath advisers set NAME --office` gives them."
         )
     print("\n".join(lines), flush=True)
-    server.run()
+    with reading_ahead(app.extensions["site"].ledger):
+        server.run()
 
 
 CaseloadOption = Annotated[

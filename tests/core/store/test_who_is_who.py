@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import gradpath
+from gradpath.store import identities
 
 WAITING = "waiting: a question is open"
 REUSED = {
@@ -205,3 +206,14 @@ def test_an_older_export_that_is_still_read_does_not_hide_who_changed(few, cli):
     few.run_and_approve()
     few.send("--yes")
     assert {address[0] for address in few.mailbox.received} == {"A", "0"} and not doubts(cli)
+
+
+def test_a_run_and_a_sending_each_identify_everyone_once(post, cli):
+    post.prepare()
+    post.office.run()
+    cli("casework", "goal", "0401", "Actuary")
+    for command in (["run"], ["letters", "send"]):
+        identities._identify.cache_clear()
+        cli(*command)
+        asked = identities._identify.cache_info()
+        assert asked.misses == 1 and asked.hits >= 2

@@ -1,6 +1,10 @@
 """Edits, casework, goals and selections, in the ledger and from the command line."""
 
 import json
+import queue
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +14,7 @@ from hypothesis import strategies as st
 import gradpath
 from gradpath.store.sentences import rewritten, sentences_of, split
 from gradpath_plugins.office.casework import cases
+from gradpath_plugins.office.review import roll
 from gradpath_plugins.office.review.lists import select
 from workplace import OTHER, OWN
 
@@ -169,7 +174,7 @@ def test_a_selection_follows_every_change_as_a_fresh_one_would(place, cli):
         assert select(ledger).rows() == fresh.rows() != kept.rows()
         assert select(ledger).counts("status") == fresh.counts("status")
         assert select(ledger).counts("case") == fresh.counts("case")
-        assert kept.roll.frame.status.value_counts()[list(counts)].to_dict() == counts
+        assert replace(kept).counts("status") == counts
 
 
 def test_a_sample_covers_every_kind_and_holds_still_while_it_is_approved(place):
@@ -265,3 +270,21 @@ def test_a_limited_ledger_follows_people_when_two_students_swap_ids(place):
     limited = gradpath.Ledger(place.run().store, "study.toml", caseload=OWN)
     assert [row["detail"] for row in limited.logged(["asked for a mentor"])] == ["Once 01200"]
     assert "Once 01201" not in [row["detail"] for row in limited.events()]
+
+
+def test_a_new_run_is_read_before_anyone_asks_for_a_list(place, monkeypatch):
+    store, read, read_all = place.ledger().store, queue.Queue(), roll._read_all
+
+    def open_ledger():
+        return gradpath.Ledger(store, "study.toml")
+
+    def telling(ledger, began):
+        read.put(ledger.run.id)
+        return read_all(ledger, began)
+
+    monkeypatch.setattr(roll, "_read_all", telling)
+    with roll.reading_ahead(open_ledger):
+        first = read.get(timeout=60)
+        subprocess.run([sys.executable, "-m", "gradpath", "run"], check=True, capture_output=True)
+        assert read.get(timeout=60) == first + 1
+    assert len(select(open_ledger())) and read.empty()

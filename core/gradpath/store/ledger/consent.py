@@ -1,10 +1,11 @@
 """Opting out, and back in."""
 
-import pandas as pd
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from sqlite_utils import Database
 
-from gradpath.data.dataset import Dataset
-from gradpath.data.reading.opt_outs import OptOuts
 from gradpath.data.study import load_study
 from gradpath.errors import GradpathError
 from gradpath.store.connection import Row
@@ -14,6 +15,12 @@ from gradpath.store.identities import identify
 from gradpath.store.ledger.base import LAST_WITH_ADDRESS, LATEST_IDS, LedgerBase
 from gradpath.store.opt_out_records import heed_opt_out_lists, listed_in_files, record_opt_out
 from gradpath.store.people import Sighting, address_key, remember
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gradpath.data.dataset import Dataset
+    from gradpath.data.reading.opt_outs import OptOuts
 
 
 class Consent(LedgerBase):
@@ -74,9 +81,13 @@ class Consent(LedgerBase):
 
     def left_out_among(self, people: pd.DataFrame) -> OptOuts:
         """Those of these people (by `id`, `email` and `name`) whom no run may use or write to."""
+        from gradpath.data.reading.opt_outs import OptOuts
+
         return self._file.read(lambda db: self._left_out(db, people), OptOuts())
 
     def _left_out(self, db: Database, people: pd.DataFrame) -> OptOuts:
+        from gradpath.data.reading.opt_outs import OptOuts
+
         erased, study = Erased(db, self.store.path), self._study or ""
         scopes = dict(db.execute("SELECT person, scope FROM opt_outs"))
         if not (scopes or db["erased"].count):

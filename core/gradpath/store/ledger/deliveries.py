@@ -1,14 +1,14 @@
 """Who may be sent a letter now, and what each was sent."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from gradpath.data.dataset import Dataset
-from gradpath.data.opportunities import untracked
 from gradpath.data.study import Study
 from gradpath.errors import GradpathError
-from gradpath.letters.own_records import Record
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.store.connection import Row, now, rows_of
 from gradpath.store.enrolment import Enrolment
 from gradpath.store.ledger.base import LedgerBase
@@ -18,6 +18,10 @@ from gradpath.store.people import address_key
 from gradpath.store.runs import StoredRun
 from gradpath.store.sent_copies import keep_copy, keep_record
 from gradpath.store.statuses import APPROVED_AND_UNSENT
+
+if TYPE_CHECKING:
+    from gradpath.data.dataset import Dataset
+    from gradpath.letters.own_records import Record
 
 _SENDABLE = """
     SELECT * FROM statuses s WHERE run = ?1 AND student = ?2 AND status = 'approved'
@@ -73,6 +77,8 @@ class Deliveries(LedgerBase):
 
         `again` lets a student have the very letter that an earlier mailing gave them.
         """
+        from gradpath.data.opportunities import untracked
+
         students, still_open = (
             dataset.students,
             {opening.key for opening in dataset.opportunities if opening.is_open},

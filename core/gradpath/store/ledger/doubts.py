@@ -1,11 +1,13 @@
 """The questions on who is who, and their answers."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
-from gradpath.data.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.store.connection import Row
 from gradpath.store.enrolment import Enrolment
@@ -15,6 +17,9 @@ from gradpath.store.ledger.base import LedgerBase
 from gradpath.store.people import BEFORE_ANY_RUN, remember
 from gradpath.store.personal_data import delete_rows_on, merge_into
 from gradpath.text import suggest
+
+if TYPE_CHECKING:
+    from gradpath.data.dataset import Dataset
 
 _SAME, _NEW = "same", "new"
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sqlite_utils import Database
 
 from gradpath.errors import GradpathError
-from gradpath.letters.writing import Letter
+from gradpath.letters.letter import Letter
 from gradpath.store.connection import Row, now, rows_of
 from gradpath.store.ledger.base import LedgerBase
 from gradpath.store.revisions import apply_edits, as_written, describe_edit, edits_of

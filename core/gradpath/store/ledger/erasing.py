@@ -1,12 +1,14 @@
 """All that is held on one student: showing it, erasing it, and where copies of it went."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
-from gradpath.data.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.files import can_write_in
 from gradpath.store.backups import back_up
@@ -18,6 +20,9 @@ from gradpath.store.ledger.base import LedgerBase, refuse_row_numbers
 from gradpath.store.people import address_key, holder_of
 from gradpath.store.personal_data import delete_rows_on, ids_in_plugins_tables, rows_on
 from gradpath.text import find_spelling, id_key
+
+if TYPE_CHECKING:
+    from gradpath.data.dataset import Dataset
 
 
 @dataclass

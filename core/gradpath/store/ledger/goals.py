@@ -1,15 +1,17 @@
 """The goals that students set on their pages, which take the place of those in the files."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from gradpath.data.dataset import Dataset
-from gradpath.data.students import Column, Students
 from gradpath.errors import GradpathError
 from gradpath.store.enrolment import Enrolment
 from gradpath.store.ledger.base import LedgerBase
 from gradpath.text import one_line
+
+if TYPE_CHECKING:
+    from gradpath.data.dataset import Dataset
 
 
 class Goals(LedgerBase):
@@ -36,6 +38,10 @@ class Goals(LedgerBase):
 
     def with_goals(self, dataset: Dataset) -> Dataset:
         """The dataset, with the goals that its current students have set."""
+        import pandas as pd
+
+        from gradpath.data.students import Column, Students
+
         students = dataset.students
         goals = {row["person"]: row["detail"] for row in self.logged(["set goal"])}
         if not goals or not students.with_role("id"):

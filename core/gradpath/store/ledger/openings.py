@@ -1,16 +1,20 @@
 """The openings that a student may be shown."""
 
+from __future__ import annotations
+
 import datetime
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from gradpath.clock import today
-from gradpath.data.opportunities import Opportunity, read_opportunities
-from gradpath.data.reading.loader import Loader
 from gradpath.data.study import load_study
 from gradpath.errors import GradpathError
 from gradpath.plugins import Plugins
 from gradpath.store.connection import Row
 from gradpath.store.ledger.base import LedgerBase
+
+if TYPE_CHECKING:
+    from gradpath.data.opportunities import Opportunity
 
 
 class OpenOpportunities(LedgerBase):
@@ -49,6 +53,9 @@ class OpenOpportunities(LedgerBase):
 
     def _listed(self, group: str) -> list[Opportunity] | None:
         """All that the office's file now lists, or None without the study."""
+        from gradpath.data.opportunities import read_opportunities
+        from gradpath.data.reading.loader import Loader
+
         if not (path := self._folder / self.study).is_file():
             return None
         loader = Loader(path, Plugins(self._folder))

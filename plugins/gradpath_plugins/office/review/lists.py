@@ -1,11 +1,10 @@
 """Lists of a study's students, filtered and sorted as advisers ask for them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 import gradpath
@@ -64,9 +63,9 @@ class StudentList:
 
     def counts(self, column: str) -> dict[str, int]:
         """How many have each value of a column such as `status`, `case` or `group`."""
-        values = self.roll.frame[column].cat
-        counts = np.bincount(values.codes[self._chosen], minlength=len(values.categories))
-        return {name: int(n) for name, n in zip(values.categories, counts, strict=True) if n}
+        names = self.roll.codes[column]
+        counts = np.bincount(self.roll.columns[column][self._chosen], minlength=len(names))
+        return {name: int(n) for name, n in zip(names, counts, strict=True) if n}
 
     def drafts(self) -> list[Row]:
         return [row for row in self.rows() if row["status"] == "draft"]
@@ -89,38 +88,44 @@ class StudentList:
 
     @cached_property
     def _chosen(self) -> Mask:
-        frame, given = self.roll.frame, self.filters.get
+        columns, given = self.roll.columns, self.filters.get
         named = {
             name: [self.filters[name]] for name in ("group", "cohort", "adviser") if given(name)
         }
         limit = gradpath.StudentFilter(adviser=None if self.caseload is None else [self.caseload])
-        chosen: Mask = self.whose.passes(frame).to_numpy(copy=True)
-        for wanted in filter(None, [limit, gradpath.StudentFilter(**named)]):
-            chosen &= wanted.passes(frame, must_exist=False).to_numpy()
+        chosen = np.ones(len(self.roll.rows), bool)
+        for wanted in (self.whose, limit, gradpath.StudentFilter(**named)):
+            found = wanted.values_among(self.roll.codes.__getitem__, wanted is self.whose)
+            for name, values in found.items():
+                chosen &= self._has(name, values)
         for word in searchable(given("q", "")).split():
-            chosen &= frame["words"].str.contains(word, regex=False).to_numpy(bool)
+            chosen &= np.array([word in words for words in self.roll.words], bool)
         flags = {"support": "needs_support", "changed": "changed", "edited": "edited"}
         for name in filter(given, flags):
-            chosen &= frame[flags[name]].to_numpy()
+            chosen &= columns[flags[name]] != 0
         if case := given("case"):
-            chosen &= frame["case"].isin(_CASES_MEANT.get(case, [case])).to_numpy()
+            chosen &= self._has("case", _CASES_MEANT.get(case, [case]))
         is_sample = given("sample", "").isdecimal()
         if status := given("status"):
             # A letter stays in a sample once it is approved, or another would take its place.
             since = int(self.filters["sample"][:15]) if is_sample else np.inf
-            chosen &= ((frame["status"] == status) | (frame["touched"] > since)).to_numpy()
+            chosen &= self._has("status", [status]) | (columns["touched"] > since)
         return self._sample(chosen) if is_sample else chosen
+
+    def _has(self, column: str, values: Iterable[str]) -> Mask:
+        codes = self.roll.codes[column]
+        return np.isin(self.roll.columns[column], [codes[v] for v in values if v in codes])
 
     def _sample(self, chosen: Mask) -> Mask:
         ids = covering_sample(self.roll.rows[place] for place in np.flatnonzero(chosen))
-        return chosen & self.roll.frame["student"].isin(list(ids)).to_numpy()
+        return chosen & self._has("student", ids)
 
     @cached_property
     def _order(self) -> NDArray[np.intp]:
-        frame, sort = self.roll.frame, self.filters.get("sort", "")
+        columns, sort = self.roll.columns, self.filters.get("sort", "")
         if sort in _SORTS:
-            return np.argsort(frame[_SORTS[sort]].cat.codes.to_numpy(), kind="stable")
+            return np.argsort(columns[_SORTS[sort]], kind="stable")
         if sort == "need":
-            safety: pd.Series = (1_000 * (1 - frame["risk"])).astype("int16")
-            return np.lexsort([safety, frame["case"].cat.codes])
-        return np.arange(len(frame))
+            safety = (1_000 * (1 - columns["risk"])).astype(np.int16)
+            return np.lexsort([safety, columns["case"]])
+        return np.arange(len(self.roll.rows))

@@ -8,11 +8,14 @@ import datetime
 import re
 import threading
 import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
 
 import gradpath
 from gradpath_plugins.office.casework import cases
@@ -24,6 +27,9 @@ STATUSES = ["held", "unknown", "out of date", "draft", "approved", "sent", "opte
 CASES = ["asked", "to contact", *cases.STEPS]
 """The statuses of a letter and the states of a case, from the one that most needs an adviser."""
 
+_SECONDS_BETWEEN_LOOKS = 0.5
+_NAMES = ["student", "group", "cohort", "adviser"]
+_FIXED = [*_NAMES, "needs_support", "risk"]
 _CHANGING = ["status", "case", "edited", "changed", "touched"]
 _OF_THE_RUN = ("is_for_outreach", "risk", "reasons", "topics", "rules")
 _PLAIN_LETTERS = str.maketrans("øłđıð-,，_", "oldid    ", "'’‘`ʼ")
@@ -32,7 +38,7 @@ _PLAIN_LETTERS = str.maketrans("øłđıð-,，_", "oldid    ", "'’‘`ʼ")
 def searchable(text: str) -> str:
     """Text without case, accents, apostrophes or commas."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
-    return re.sub("[\u0300-\u036f]", "", letters)
+    return letters if letters.isascii() else re.sub("[\u0300-\u036f]", "", letters)
 
 
 @dataclass(frozen=True)
@@ -41,8 +47,12 @@ class Roll:
 
     rows: list[Row]
     """A row for each student, in order of name."""
-    frame: pd.DataFrame
+    columns: dict[str, NDArray[Any]]
     """The columns by which students are filtered and sorted, in the order of `rows`."""
+    codes: dict[str, dict[str, int]]
+    """For each column of names, the number that stands for each, in their order."""
+    words: list[str]
+    """For each row, the text that a search looks in."""
     places: dict[int, int]
     """Each person's position in `rows`."""
     mailing_began: str
@@ -74,9 +84,35 @@ def current_roll(ledger: gradpath.Ledger) -> Roll:
             began = ledger.mailing_began()
             rows = _read_all(ledger, began)
             places = {row["person"]: place for place, row in enumerate(rows)}
-            roll = Roll(rows, _frame_of(rows), places, began, edition, moment)
+            codes, words = _codes_of(rows), list(map(_words_of, rows))
+            columns = {name: _column(name, rows, codes) for name in [*_FIXED, *_CHANGING]}
+            roll = Roll(rows, columns, codes, words, places, began, edition, moment)
         _rolls[ledger.store] = roll
         return roll
+
+
+@contextmanager
+def reading_ahead(open_ledger: Callable[[], gradpath.Ledger]) -> Iterator[None]:
+    """Meanwhile, read the roll of each new run and each new day before anyone asks for it."""
+    is_over = threading.Event()
+
+    def watch() -> None:
+        tried = None
+        while not is_over.wait(_SECONDS_BETWEEN_LOOKS):
+            with suppress(gradpath.GradpathError):  # The next page to be asked for will say.
+                ledger = open_ledger()
+                runs = ledger.store.runs(ledger.study)  # `ledger.run` would read the opt-out lists.
+                if runs and (edition := (runs[-1].id, gradpath.today())) != tried:
+                    tried = edition
+                    current_roll(ledger)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        watcher.join()
 
 
 def _read_all(ledger: gradpath.Ledger, mailing_began: str) -> list[Row]:
@@ -114,11 +150,11 @@ def _updated(ledger: gradpath.Ledger, roll: Roll, moment: Any) -> Roll | None:
             news[place] = row | _case_of(row, casework, roll.mailing_began)
         elif row["person"] in casework:
             return None
-    frame = roll.frame.copy(deep=False)
+    columns = roll.columns | {name: roll.columns[name].copy() for name in _CHANGING}
     for name in _CHANGING if news else ():
-        frame.loc[list(news), name] = [row[name] for row in news.values()]
+        columns[name][list(news)] = _column(name, news.values(), roll.codes)
     rows = [news.get(place, row) for place, row in enumerate(roll.rows)]
-    return replace(roll, rows=rows, frame=frame, moment=moment)
+    return replace(roll, rows=rows, columns=columns, moment=moment)
 
 
 def _case_of(row: Row, casework: dict[int, cases.Case], mailing_began: str) -> Row:
@@ -140,21 +176,18 @@ def _case_of(row: Row, casework: dict[int, cases.Case], mailing_began: str) -> R
     }
 
 
-def _frame_of(rows: list[Row]) -> pd.DataFrame:
-    def column(name: str, otherwise: object = "") -> list[object]:
-        return [row[name] or otherwise for row in rows]
+def _codes_of(rows: list[Row]) -> dict[str, dict[str, int]]:
+    values = {name: sorted({row[name] or "" for row in rows}) for name in _NAMES}
+    values |= {"status": STATUSES, "case": [*CASES, ""]}
+    return {name: {value: code for code, value in enumerate(values[name])} for name in values}
 
-    named = ("student", "name", "email", "group")
-    words = [searchable(" ".join(row[name] or "" for name in named)) for row in rows]
-    return pd.DataFrame(
-        {name: pd.Categorical(column(name)) for name in ("student", "group", "cohort", "adviser")}
-        | {name: column(name, False) for name in ("edited", "changed")}
-        | {
-            "status": pd.Categorical(column("status"), STATUSES),
-            "case": pd.Categorical(column("case"), [*CASES, ""]),
-            "needs_support": [bool(row["needs_support"]) for row in rows],
-            "risk": column("risk", 0.0),
-            "touched": column("touched", 0),
-            "words": pd.Series(words, dtype="str"),
-        }
-    )
+
+def _column(name: str, rows: Iterable[Row], codes: dict[str, dict[str, int]]) -> NDArray[Any]:
+    if name in codes:  # NumPy sorts small numbers fastest.
+        kind = np.min_scalar_type(len(codes[name]))
+        return np.array([codes[name][row[name] or ""] for row in rows], kind)
+    return np.array([row[name] or 0 for row in rows], float)
+
+
+def _words_of(row: Row) -> str:
+    return searchable(" ".join([row[name] or "" for name in ("student", "name", "email", "group")]))
