@@ -24,6 +24,8 @@ pytest_plugins = ["workplace", "exports", "first_year"]
 
 # The tests' finalists are the class of 2027, whatever the real date.
 os.environ["GRADPATH_TODAY"] = "2027-01-01"
+# The tests already fill the cores. Those of forking ask for more.
+os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40,

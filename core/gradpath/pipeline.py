@@ -17,12 +17,12 @@ from gradpath.data.study import Study, load_study
 from gradpath.errors import GradpathError
 from gradpath.learning.learner import StageLearner
 from gradpath.learning.models import Context
-from gradpath.letters.correspondence import Correspondence, Written
+from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.office_rules import load_office_rules
 from gradpath.letters.own_records import RECORD
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
 from gradpath.plugins import Plugins
-from gradpath.progress import begin_phase
+from gradpath.progress import begin_phase, track
 from gradpath.store.earlier_letters import earlier_letters, openings_so_far
 from gradpath.store.enrolment import Enrolment
 from gradpath.store.ledger import Ledger
@@ -30,7 +30,7 @@ from gradpath.store.mailings import find_mailing
 from gradpath.store.memories import last_memories
 from gradpath.store.recording import records_of
 from gradpath.store.runs import Store, StoredRun, default_database
-from gradpath.store.student_records import record_students
+from gradpath.writing_batches import start_writing
 
 
 @contextmanager
@@ -81,7 +81,9 @@ def run(
         dataset = replace(read or load_dataset(study, rehearse, db=store.path), tables={})
         ledger = Ledger(store, study.path.name)
         dataset = ledger.with_goals(dataset)
-        correspondence = check_letters(dataset, classifier)
+        # A run with nothing to learn need not import the classifier. Training checks it otherwise.
+        is_first = fresh or not store.runs(study.path.name)
+        correspondence = _checked(dataset, classifier if is_first else None)
         _refuse_no_current(dataset)
     for remark in dataset.remarks:
         show_remark(remark)
@@ -101,8 +103,7 @@ def run(
         )
     memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
     learner = StageLearner(dataset, classifier, earlier, memories)
-    stages: list[Written] = []
-    advisers = Advisers(ledger, persons)
+    advisers, runs, writing = Advisers(ledger, persons), [], []
     begin_phase("learning")
     for learnt in learner.runs():
         seen = replace(learnt, earlier={}) if again else learnt
@@ -110,13 +111,13 @@ def run(
             seen.notes.write(RECORD.name, correspondence.records(seen), RECORD.writer)
         begin_phase("writing")
         offered, vetoes = advisers.ask(seen)
-        stages.append(correspondence.write(seen, offered, had, vetoes))
+        runs.append(seen)
+        writing += start_writing(correspondence, seen, offered, had, vetoes)
+    parts = [written() for written in track(writing, "Writing letters")]
     learner.finish()
     if set(learner.reused) != {"nothing"}:
         dataset.plugins.versions |= versions
     begin_phase("storing")
-    parts = [record_students(stage, correspondence) for stage in stages]
-    runs = [stage.run for stage in stages]
     records = records_of(learner, runs, parts, correspondence, openings, mailing)
 
     def record(db: Database, number: int) -> None:
@@ -161,12 +162,18 @@ def check_letters(dataset: Dataset, classifier: Any = None) -> Correspondence:
 
         notices = check_letters(load_dataset(load_study("study.toml"))).notices
     """
+    stated = dataset.study.settings.model.classifier
+    return _checked(dataset, stated if classifier is None else classifier)
+
+
+def _checked(dataset: Dataset, classifier: Any) -> Correspondence:
     study, office_rules = dataset.study, []
     with going_on_past_mistakes():
         dataset.refuse_drift()
     with going_on_past_mistakes():
-        stated = study.settings.model.classifier
-        Context.of(dataset).make_classifier(stated if classifier is None else classifier)
+        context = Context.of(dataset)
+        if classifier is not None:
+            context.make_classifier(classifier)
     with going_on_past_mistakes():
         office_rules = load_office_rules(study, dataset.students)
     return Correspondence(dataset, office_rules)

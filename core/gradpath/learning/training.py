@@ -41,8 +41,12 @@ class Training:
 
     def start(self, is_urgent: bool) -> None:
         """Begin the training and the test on other cores."""
-        self.context.splits(self.students.outcome)  # It refuses too few graduates.
-        if not self._known and isinstance(self._classifier, str):
+        if self._known:
+            return
+        # These refuse a wrong classifier and too few graduates, before any analysis meets them.
+        self.context.make_classifier(self._classifier)
+        self.context.splits(self.students.outcome)
+        if isinstance(self._classifier, str):
             kinds = "classifier", "preparer"
             self._fitted = in_background(self._fit, self.context, kinds, is_urgent)
             self._tested = in_background(self._test, self.context, kinds, is_urgent)

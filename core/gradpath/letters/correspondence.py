@@ -22,12 +22,11 @@ from gradpath.letters.plan import Plan, Veto, plan_letters
 from gradpath.letters.templates import Templates
 from gradpath.letters.writing import LetterWriter
 from gradpath.mistakes import going_on_past_mistakes
-from gradpath.progress import track
 
 
 @dataclass(frozen=True)
 class Written:
-    """One stage's run, with its letters and their plan.
+    """One stage's run, with the letters of some of its students and their plan.
 
     A student for whom there is nothing new has no letter, and is not in the plan.
     """
@@ -88,15 +87,20 @@ class Correspondence:
         return writer.word(finding, self._values[finding.student])
 
     def write(
-        self, run: Run, offered: Mapping[str, Iterable[Finding]], had: set[str], vetoes: list[Veto]
+        self,
+        run: Run,
+        ids: list[str],
+        offered: Mapping[str, Iterable[Finding]],
+        had: set[str],
+        vetoes: list[Veto],
     ) -> Written:
-        """Plan and word one stage's letters.
+        """Plan and word the letters of some of a stage's students, from their findings.
 
         `had` holds the students who were sent this mailing already. They get a whole letter, even
         with no news, and so keep their place in the run.
         """
-        plan, letters = plan_letters(run, offered, self._why_unsayable, vetoes), []
-        for student, planned in track(list(plan.letters.items()), "Writing letters"):
+        plan, letters = plan_letters(run, offered, self._why_unsayable, vetoes, ids), []
+        for student, planned in list(plan.letters.items()):
             code, fields = self.languages[student], self._values[student]
             # A letter in another language may have told them nothing.
             earlier = [

@@ -4,7 +4,6 @@ This is most of the work of storing a run. It needs no database, so any process 
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,17 +31,11 @@ class StudentRecords:
 
 
 def record_students(
-    written: Written, correspondence: Correspondence, ids: Iterable[str] | None = None
+    written: Written, correspondence: Correspondence, students: list[str]
 ) -> StudentRecords:
-    """The records of a stage's students.
-
-    If `written` has the plan and letters for only some of them, `ids` names those, with or
-    without a letter.
-    """
+    """The records of the `students` for whom `written` was planned, with a letter or without."""
     run, plans = written.run, written.plan.letters
-    students = run.students.current.tolist() if ids is None else list(ids)
-    addresses = run.students.by_role("email").loc[students].dropna()
-    emails = dict(zip(addresses.index.tolist(), addresses.tolist(), strict=True))
+    emails = run.students.by_role("email")[students].dropna().to_dict()
     json_of, known = _JsonCache(), dict[FindingRow, FindingRow]()
 
     def finding_row(planned: Planned) -> FindingRow:

@@ -46,9 +46,10 @@ def test_new_wording_trains_nothing_and_gives_what_a_fresh_run_gives(office, cli
         office.study(**wording | {"columns": wording["columns"] | more})
         with monkeypatch.context() as patched:
             patched.delattr("gradpath.learning.training.evaluate")
-            patched.delattr("gradpath.learning.training._fit")
+            patched.setattr("gradpath.learning.training.Training._fit", lambda self: 1 / 0)
             if reused == "all":
-                patched.delattr("gradpath.learning.memory.analyse")
+                patched.delattr("gradpath.learning.learner.learn")
+                patched.delattr("gradpath.learning.learner.report_sections")
             again = gradpath.run()
         assert again.summary["reused"] == [reused]
         assert "Come in." in again.letters()[0].text

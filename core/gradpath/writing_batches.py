@@ -1,0 +1,44 @@
+"""Writing a stage's letters in batches, each on a core of its own, as rows to store."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from gradpath.learning.background import in_background
+from gradpath.learning.run import Run
+from gradpath.letters.correspondence import Correspondence
+from gradpath.letters.findings import Finding
+from gradpath.letters.plan import Veto
+from gradpath.parallel import workers
+from gradpath.store.student_records import StudentRecords, record_students
+
+_WORTH_A_FORK = 500
+_WORTH_SPLITTING = 1_500
+
+
+def start_writing(
+    correspondence: Correspondence,
+    run: Run,
+    offered: Mapping[str, list[Finding]],
+    had: set[str],
+    vetoes: list[Veto],
+) -> list[Callable[[], StudentRecords]]:
+    """Start on a stage's letters, and return a function for each batch that waits for it."""
+    students = run.students.current.tolist()
+    size = math.ceil(len(students) / min(workers(), len(students) // _WORTH_SPLITTING + 1)) or 1
+    batch_of = {student: place // size for place, student in enumerate(students)}
+
+    def write(batch: int) -> StudentRecords:
+        ids = students[batch * size : (batch + 1) * size]
+        # A finding for anyone else goes to the first batch, to be withheld and counted once.
+        theirs = {
+            adviser: [finding for finding in findings if batch_of.get(finding.student, 0) == batch]
+            for adviser, findings in offered.items()
+        }
+        written = correspondence.write(run, ids, theirs, had, vetoes)
+        return record_students(written, correspondence, ids)
+
+    if len(students) < _WORTH_A_FORK:
+        return [partial(write, 0)]
+    batches = range(math.ceil(len(students) / size))
+    return [in_background(partial(write, batch), run.context, ["adviser"]) for batch in batches]
