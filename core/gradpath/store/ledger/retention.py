@@ -1,12 +1,13 @@
 """Removing what is held on people who left long ago. Unlike an erasure, this bars nobody."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from sqlite_utils import Database
 
-from gradpath.data.dataset import Dataset
 from gradpath.errors import GradpathError
 from gradpath.store.connection import Row, rows_of
 from gradpath.store.core_tables import CORE_TABLES
@@ -18,6 +19,11 @@ from gradpath.store.opt_out_records import heed_opt_out_lists
 from gradpath.store.people import forget_unneeded
 from gradpath.store.personal_data import ids_in_plugins_tables
 from gradpath.store.sharing import forget_receipts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gradpath.data.dataset import Dataset
 
 _WHO_IS_WHO = ("people", "provisional_people", "opt_outs")
 # Another study's files are not read here, so whoever it last had may still be studying.
@@ -83,6 +89,8 @@ class Retention(Consent):
     def _overdue(
         self, db: Database, dataset: Dataset, enrolment: Enrolment, months: int
     ) -> Overdue:
+        import pandas as pd
+
         calendar = dataset.classes.calendar.leaving_late()
         first_kept = (pd.Timestamp(calendar.day) - pd.DateOffset(months=months)).date()
 
