@@ -47,7 +47,7 @@ def record_students(
         )  # fmt: skip
         return known.setdefault(row, row)  # Equal rows are then held, and pickled, once.
 
-    forecasts = run.forecasts[run.forecasts.index.isin(students)]
+    forecasts: Any = run.forecasts[run.forecasts.index.isin(students)]
     rows = RunRows(
         forecasts=[
             (student, max(chances, key=chances.__getitem__), to_json(chances))
