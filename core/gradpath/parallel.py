@@ -9,6 +9,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import BinaryIO, Generic, TypeVar
 
@@ -17,14 +18,14 @@ from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 Item = TypeVar("Item")
-_MOST_WORKERS = 8
+_most_workers = ContextVar("most_workers", default=8)
 _YIELDING = 5
 _SHARED: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
 
 
 def workers() -> int:
     """How many processes or threads one job is shared among."""
-    return min(int(cpu_count()), _MOST_WORKERS)
+    return min(int(cpu_count()), _most_workers.get())
 
 
 def can_fork() -> bool:
@@ -43,7 +44,7 @@ class Task(Generic[T]):
 
     Where there is no fork, or it fails in any way, the call does the work itself, so errors are
     raised as usual. The result may refer to the `shared` objects, which are not copied back.
-    A task that is not `is_urgent` gives way to the others.
+    The work may itself use up to this many `cores`. With 0, it also gives way to other tasks.
     """
 
     def __init__(
@@ -51,7 +52,7 @@ class Task(Generic[T]):
         work: Callable[[], T],
         shared: Sequence[object] = (),
         may_fork: bool = True,
-        is_urgent: bool = True,
+        cores: int = 1,
     ) -> None:
         self._work, self._shared = work, shared
         _SHARED.update({id(value): value for value in shared})
@@ -59,7 +60,7 @@ class Task(Generic[T]):
         self._child: tuple[int, BinaryIO] | None = None
         if may_fork and can_fork():
             with suppress(OSError):  # Such as too little memory.
-                self._fork(is_urgent)
+                self._fork(cores)
 
     def __call__(self) -> T:
         if self._child:
@@ -68,7 +69,7 @@ class Task(Generic[T]):
             self._results.append(self._work())
         return self._results[0]
 
-    def _fork(self, is_urgent: bool) -> None:
+    def _fork(self, cores: int) -> None:
         # The result is personal data, so it goes through memory and never through a disk.
         file = os.fdopen(os.memfd_create("gradpath"), "w+b")
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -78,7 +79,8 @@ class Task(Generic[T]):
             self._abandon = weakref.finalize(self, _stop, os.getpid(), child, file)
             return
         try:
-            os.nice(0 if is_urgent else _YIELDING)
+            os.nice(0 if cores else _YIELDING)
+            _most_workers.set(max(cores, 1))
             with threadpool_limits(1):  # OpenMP's threads do not survive a fork.
                 _Sending(file, self._shared).dump(self._work())
             file.flush()
@@ -128,8 +130,10 @@ def in_parallel(work: Callable[[Item], T], items: Sequence[Item], may_fork: bool
     [3, 5]
     """
     count = min(workers(), len(items))
-    if count < 2 or not (may_fork and can_fork()):
-        threads = Parallel(max(count, 1), backend="threading", batch_size=1)
+    if count < 2:
+        return list(map(work, items))
+    if not (may_fork and can_fork()):
+        threads = Parallel(count, backend="threading", batch_size=1)
         return list(threads(map(delayed(work), items)))
 
     def share(first: int) -> list[T]:

@@ -112,7 +112,8 @@ def run(
         begin_phase("writing")
         offered, vetoes = advisers.ask(seen)
         runs.append(seen)
-        writing += start_writing(correspondence, seen, offered, had, vetoes)
+        is_last = len(runs) == len(dataset.stages)
+        writing += start_writing(correspondence, seen, offered, had, vetoes, is_last)
     parts = [written() for written in track(writing, "Writing letters")]
     learner.finish()
     if set(learner.reused) != {"nothing"}:

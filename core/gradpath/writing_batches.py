@@ -22,8 +22,12 @@ def start_writing(
     offered: Mapping[str, list[Finding]],
     had: set[str],
     vetoes: list[Veto],
+    is_last: bool,
 ) -> list[Callable[[], StudentRecords]]:
-    """Start on a stage's letters, and return a function for each batch that waits for it."""
+    """Start on a stage's letters, and return a function for each batch that waits for it.
+
+    The last stage's last batch is written here and now, as this process has nothing else to do.
+    """
     students = run.students.current.tolist()
     size = math.ceil(len(students) / min(workers(), len(students) // _WORTH_SPLITTING + 1)) or 1
     batch_of = {student: place // size for place, student in enumerate(students)}
@@ -38,7 +42,11 @@ def start_writing(
         written = correspondence.write(run, ids, theirs, had, vetoes)
         return record_students(written, correspondence, ids)
 
-    if len(students) < _WORTH_A_FORK:
-        return [partial(write, 0)]
-    batches = range(math.ceil(len(students) / size))
-    return [in_background(partial(write, batch), run.context, ["adviser"]) for batch in batches]
+    *batches, last = range(math.ceil(len(students) / size) or 1)
+    is_here = is_last or len(students) < _WORTH_A_FORK
+    batches += [] if is_here else [last]
+    waiting = [in_background(partial(write, batch), run.context, ["adviser"]) for batch in batches]
+    if is_here:
+        records = write(last)
+        waiting.append(lambda: records)
+    return waiting

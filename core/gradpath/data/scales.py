@@ -41,25 +41,28 @@ def find_mixed_scales(students: Students) -> dict[str, str]:
     """The inputs that some groups have on a shorter scale than others, each with what was seen."""
     main = [*students.with_role("cohort"), *filter(None, [students.group_column])]
     others = list(students.inputs.select_dtypes("category").columns)
+    frame = students.frame.reset_index(drop=True)  # Ids are slow to look up.
     found = {}
     for name in students.inputs.select_dtypes("number").columns:
-        label, values = students.columns[name].label, students.inputs[name]
+        label, values = students.columns[name].label, frame[name]
         values = values[values > 0]  # An absentee's 0 is on every scale.
         if values.empty or values.min() > _TOP_OF_A_SHORT_SCALE:
             continue
         are_marks = names_marks(f"{name} {label}")
         for by in dict.fromkeys([*main, *others] if are_marks else main if label else []):
-            if seen := _gap_between_groups(values, students.frame[by]):
+            if seen := _gap_between_groups(values, frame[by]):
                 found[name] = f"where {by} is {seen}"
                 break
     return found
 
 
 def _gap_between_groups(values: pd.Series, groups: pd.Series) -> str | None:
-    groups = groups[values.index]
-    medians = (
-        values.groupby(groups).median()[groups.value_counts() >= _LEAST_STUDENTS].sort_values()
-    )
+    groups = groups.take(values.index)
+    by_group = values.groupby(groups)
+    medians = by_group.median()
+    if medians.max() < 2 * medians.min():
+        return None
+    medians = medians[by_group.size() >= _LEAST_STUDENTS].sort_values()
     ratios = medians.shift(-1) / medians
     if not 2 <= len(medians) <= _MOST_GROUPS or ratios.max() < 2:
         return None

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def in_background(
-    work: Callable[[], T], context: Context, kinds: Sequence[str], is_urgent: bool = True
+    work: Callable[[], T], context: Context, kinds: Sequence[str], cores: int = 1
 ) -> Callable[[], T]:
     """Start work that uses plugins of these kinds, and return a function that waits for it.
 
@@ -22,7 +22,7 @@ def in_background(
         lambda: (work(), plugins.versions, plugins.failures),
         [context, context.inputs, context.relations, context.roster, context.study, plugins],
         may_fork=not plugins.has_third_party(*kinds),
-        is_urgent=is_urgent,
+        cores=cores,
     )
 
     @cache

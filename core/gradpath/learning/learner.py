@@ -51,7 +51,7 @@ class StageLearner:
             key = model_key(stage, classifier, code) if isinstance(classifier, str) else ""
             memory = memories.get(key) if key else None
             training = Training(stage, classifier, memory and trained_in(memory))
-            training.start(is_urgent=not self._stages)
+            training.start(is_first=not self._stages)
             self._stages.append(_Stage(stage, key, memory, training))
 
     def runs(self) -> Iterator[Run]:

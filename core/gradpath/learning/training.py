@@ -12,6 +12,7 @@ from gradpath.data.dataset import Dataset
 from gradpath.learning.background import in_background
 from gradpath.learning.evaluation import Evaluation, evaluate, evaluation_of
 from gradpath.learning.models import Context, Model
+from gradpath.parallel import workers
 from gradpath.progress import doing
 
 
@@ -39,17 +40,18 @@ class Training:
         self._fitted: Callable[[], tuple[Model, pd.DataFrame]] = cache(self._fit)
         self._tested: Callable[[], Evaluation] = self._test
 
-    def start(self, is_urgent: bool) -> None:
-        """Begin the training and the test on other cores."""
+    def start(self, is_first: bool) -> None:
+        """Begin the training and the test on other cores. Later stages give way to the first."""
         if self._known:
             return
         # These refuse a wrong classifier and too few graduates, before any analysis meets them.
         self.context.make_classifier(self._classifier)
-        self.context.splits(self.students.outcome)
+        folds = len(self.context.splits(self.students.outcome))
         if isinstance(self._classifier, str):
-            kinds = "classifier", "preparer"
-            self._fitted = in_background(self._fit, self.context, kinds, is_urgent)
-            self._tested = in_background(self._test, self.context, kinds, is_urgent)
+            kinds, cores = ("classifier", "preparer"), workers() * is_first
+            self._fitted = in_background(self._fit, self.context, kinds, cores // 2)
+            cores //= 1 if folds > 1 else 2  # Then the test is most of the work.
+            self._tested = in_background(self._test, self.context, kinds, cores)
 
     @cached_property
     def model(self) -> Model:
