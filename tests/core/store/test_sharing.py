@@ -3,21 +3,17 @@
 import json
 import pickle
 import sqlite3
-from collections import Counter
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import gradpath
-from gradpath import pipeline
-from gradpath.letters.plan import Plan
+from gradpath import pipeline, writing_batches
 from gradpath.store import sharing
 from gradpath.store.recording import records_of
 from gradpath.store.run_rows import FindingRow, LetterRow, RunRows
 from gradpath.store.run_views import RUN_VIEWS
-from gradpath.store.student_records import record_students
 
 SHARED = ["shared_texts", "shared_letters", "shared_findings"]
 SAYS_A_FRUIT = """
@@ -103,10 +99,10 @@ def test_an_erased_students_words_go_and_those_that_another_shares_stay(orchard,
 def test_someone_erased_during_a_run_leaves_no_words_in_it(orchard, cli, monkeypatch):
     def erase_then_record(*arguments):
         cli("student", "erase", "0401", "--yes")
-        return record_students(*arguments)
+        return records_of(*arguments)
 
     orchard.run()
-    monkeypatch.setattr(pipeline, "record_students", erase_then_record)
+    monkeypatch.setattr(pipeline, "records_of", erase_then_record)
     assert "0401" not in orchard.letters()
     assert not is_in_the_file("quince") and is_in_the_file("medlar")
 
@@ -173,20 +169,16 @@ def test_any_text_comes_back_as_it_went_in(office, monkeypatch, hash_of):
         assert RunRows.of({view: db.query(f"SELECT * FROM {view}") for view in RUN_VIEWS}) == rows
 
 
-def test_slices_of_a_stage_that_were_pickled_store_what_the_whole_does(office, monkeypatch):
-    def in_slices(learner, runs, _, correspondence, *rest):
-        (written,), everyone, parts = stages, runs[0].students.current, []
-        for ids, withheld in [(everyone[:2], written.plan.withheld), (everyone[2:], Counter())]:
-            plan = Plan({id: written.plan.letters[id] for id in ids}, withheld)
-            letters = [letter for letter in written.letters if letter.student in ids]
-            some = replace(written, plan=plan, letters=letters)
-            parts.append(pickle.loads(pickle.dumps(record_students(some, correspondence, ids))))
-        return records_of(learner, runs, parts, correspondence, *rest)
+def test_batches_of_a_stage_that_were_pickled_store_what_the_whole_does(office, monkeypatch):
+    def pickled(work, *_):
+        batches.append(work)
+        return lambda: pickle.loads(pickle.dumps(work()))
 
-    whole, stages = office.run(), []
-    monkeypatch.setattr(pipeline, "record_students", lambda written, *_: stages.append(written))
-    monkeypatch.setattr(pipeline, "records_of", in_slices)
-    sliced = office.run(db="sliced.db")
-    assert sliced.summary == whole.summary
+    whole, batches = office.run(), []
+    changes = {"_WORTH_A_FORK": 1, "_WORTH_SPLITTING": 1, "workers": lambda: 3}
+    for name, value in (changes | {"in_background": pickled}).items():
+        monkeypatch.setattr(writing_batches, name, value)
+    batched = office.run(db="batched.db")
+    assert len(batches) == 3 and batched.summary == whole.summary
     for view in ("students", *RUN_VIEWS):
-        assert sliced.rows(view) == whole.rows(view) != []
+        assert batched.rows(view) == whole.rows(view) != []
