@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
-from typing import BinaryIO, Generic, TypeVar
+from typing import Any, BinaryIO, Generic, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
@@ -103,7 +103,7 @@ class _Sending(pickle.Pickler):
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self._addresses = set(map(id, shared))
 
-    def reducer_override(self, value: object) -> object:
+    def reducer_override(self, value: Any) -> Any:
         return (_shared_at, (id(value),)) if id(value) in self._addresses else NotImplemented
 
 

@@ -22,7 +22,7 @@ from gradpath.letters.office_rules import load_office_rules
 from gradpath.letters.own_records import RECORD
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
 from gradpath.plugins import Plugins
-from gradpath.progress import begin_phase, track
+from gradpath.progress import begin_phase
 from gradpath.store.earlier_letters import earlier_letters, openings_so_far
 from gradpath.store.enrolment import Enrolment
 from gradpath.store.ledger import Ledger
@@ -103,7 +103,7 @@ def run(
         )
     memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
     learner = StageLearner(dataset, classifier, earlier, memories)
-    advisers, runs, writing = Advisers(ledger, persons), [], []
+    advisers, runs, batches = Advisers(ledger, persons), [], []
     begin_phase("learning")
     for learnt in learner.runs():
         seen = replace(learnt, earlier={}) if again else learnt
@@ -112,14 +112,12 @@ def run(
         begin_phase("writing")
         offered, vetoes = advisers.ask(seen)
         runs.append(seen)
-        is_last = len(runs) == len(dataset.stages)
-        writing += start_writing(correspondence, seen, offered, had, vetoes, is_last)
-    parts = [written() for written in track(writing, "Writing letters")]
+        batches += start_writing(correspondence, seen, offered, had, vetoes)
     learner.finish()
     if set(learner.reused) != {"nothing"}:
         dataset.plugins.versions |= versions
     begin_phase("storing")
-    records = records_of(learner, runs, parts, correspondence, openings, mailing)
+    records = records_of(learner, runs, batches, correspondence, openings, mailing)
 
     def record(db: Database, number: int) -> None:
         enrolment.record(db, number)

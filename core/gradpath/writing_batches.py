@@ -9,11 +9,11 @@ from gradpath.learning.run import Run
 from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.findings import Finding
 from gradpath.letters.plan import Veto
-from gradpath.parallel import workers
+from gradpath.parallel import can_fork, workers
 from gradpath.store.student_records import StudentRecords, record_students
 
 _WORTH_A_FORK = 500
-_WORTH_SPLITTING = 1_500
+_WORTH_SPLITTING = 3_000
 
 
 def start_writing(
@@ -22,14 +22,13 @@ def start_writing(
     offered: Mapping[str, list[Finding]],
     had: set[str],
     vetoes: list[Veto],
-    is_last: bool,
 ) -> list[Callable[[], StudentRecords]]:
-    """Start on a stage's letters, and return a function for each batch that waits for it.
-
-    The last stage's last batch is written here and now, as this process has nothing else to do.
-    """
+    """Start on a stage's letters, and return a function for each batch that waits for it."""
     students = run.students.current.tolist()
-    size = math.ceil(len(students) / min(workers(), len(students) // _WORTH_SPLITTING + 1)) or 1
+    is_here = len(students) < _WORTH_A_FORK or not can_fork()
+    is_here |= run.context.plugins.has_third_party("adviser")  # Its veto may keep state.
+    count = 1 if is_here else min(2 * workers(), len(students) // _WORTH_SPLITTING + 1)
+    size = math.ceil(len(students) / count) or 1
     batch_of = {student: place // size for place, student in enumerate(students)}
 
     def write(batch: int) -> StudentRecords:
@@ -42,11 +41,11 @@ def start_writing(
         written = correspondence.write(run, ids, theirs, had, vetoes)
         return record_students(written, correspondence, ids)
 
-    *batches, last = range(math.ceil(len(students) / size) or 1)
-    is_here = is_last or len(students) < _WORTH_A_FORK
-    batches += [] if is_here else [last]
-    waiting = [in_background(partial(write, batch), run.context, ["adviser"]) for batch in batches]
     if is_here:
-        records = write(last)
-        waiting.append(lambda: records)
-    return waiting
+        records = write(0)
+        return [lambda: records]
+    # The later batches give way, so that the first are stored while those are still being written.
+    return [
+        in_background(partial(write, batch), run.context, [], cores=int(batch < workers()))
+        for batch in range(math.ceil(len(students) / size))
+    ]

@@ -1,6 +1,6 @@
 """Running the analyses: first those that learn artifacts, then those that make sections."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,23 +29,38 @@ def report_sections(run: Run) -> dict[str, Any]:
     return sections
 
 
-def learn(run: Run, training: Training) -> None:
+def learn(run: Run, training: Training, for_letters_only: bool = False) -> None:
     """Give the run its model's artifacts, and those of each analysis that learns, in order.
 
     Built-in analyses go ahead while the model trains, until one reads its results.
     """
-    seen, waits = run.without_protected(), run.context.plugins.has_third_party("analysis")
+    waits = run.context.plugins.has_third_party("analysis")
     if waits:
         _keep_training(run, training)
+    _learn(run, lambda analysis: not for_letters_only or _is_for_letters(analysis))
+    if not waits:
+        _keep_training(run, training)
+
+
+def learn_the_rest(run: Run) -> None:
+    """Give the run the artifacts that `for_letters_only` left out."""
+    _learn(run, lambda analysis: not _is_for_letters(analysis))
+
+
+def _is_for_letters(analysis: Any) -> bool:
+    return bool(getattr(analysis, "for_letters", True))
+
+
+def _learn(run: Run, is_wanted: Callable[[Any], bool]) -> None:
+    seen = run.without_protected()
     for name, analysis in track(_analyses(run).items(), "Learning"):
-        if not hasattr(analysis, "learn") or (run.finalists and getattr(analysis, "once", False)):
+        is_done = run.finalists and getattr(analysis, "once", False)
+        if is_done or not hasattr(analysis, "learn") or not is_wanted(analysis):
             continue
         with left_out_if_unable(run, "analysis", name):
             learnt = expect(analysis.learn(seen), dict, name)
             for artifact, value in learnt.items():
                 _keep(run, name, expect(artifact, Artifact, name), value)
-    if not waits:
-        _keep_training(run, training)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from gradpath.data.dataset import Dataset
-from gradpath.learning.analysing import learn, report_sections
+from gradpath.learning.analysing import learn, learn_the_rest, report_sections
 from gradpath.learning.artifacts import WriteOnce
 from gradpath.learning.background import in_background
 from gradpath.learning.keys import analyses_key, code_key, model_key
@@ -44,13 +44,13 @@ class StageLearner:
         self.receipts: list[Receipt] = []
         self.reused: list[str] = []
         """For each stage, what was not learnt again: "all", "the model" or "nothing"."""
-        self._sections: tuple[Run, Callable[[], dict[str, Any]]] | None = None
+        self._for_the_report: tuple[Run, Callable[[], WriteOnce]] | None = None
         code = code_key(dataset.plugins)
         for stage in map(dataset.at, dataset.stages):
             # Nothing can tell whether an object that was made in Python is the same as last time.
             key = model_key(stage, classifier, code) if isinstance(classifier, str) else ""
             memory = memories.get(key) if key else None
-            training = Training(stage, classifier, memory and trained_in(memory))
+            training = Training(stage, classifier, trained_in(memory) if memory else None)
             training.start(is_first=not self._stages)
             self._stages.append(_Stage(stage, key, memory, training))
 
@@ -62,8 +62,8 @@ class StageLearner:
         first, *lower = self._stages
         whole = self._start(first, None)()
         if _SECTIONS not in whole.artifacts:
-            sections = in_background(partial(report_sections, whole), whole.context, _ANALYSES_USE)
-            self._sections = whole, sections
+            rest = in_background(partial(_for_the_report, whole), whole.context, _ANALYSES_USE)
+            self._for_the_report = whole, rest
         finalists = whole.without_protected()
         waiting = [self._start(stage, finalists) for stage in lower]
         yield finalists
@@ -71,11 +71,11 @@ class StageLearner:
             yield finished().without_protected()
 
     def finish(self) -> None:
-        """Wait for the report's sections, which no letter needs, and give them to the finalists."""
-        if self._sections:
-            run, sections = self._sections
-            run.artifacts.write(_SECTIONS, sections(), "gradpath")
-            self.receipts[0]["artifacts"][_SECTIONS] = "gradpath"
+        """Wait for what no letter needs, such as the report's sections, and give it to the run."""
+        if self._for_the_report:
+            run, artifacts = self._for_the_report
+            run.artifacts.take_over(artifacts())
+            self.receipts[0]["artifacts"] = _writers(run.artifacts)
         if any(kind == "analysis" for kind, _ in self.dataset.plugins.failures):
             for receipt in self.receipts:
                 receipt["analyses_key"] = None
@@ -94,9 +94,10 @@ class StageLearner:
             if memory and is_cached:
                 restore(run, memory)
             else:
-                learn(run, training)
-                # A third party's sections may add to the run, for advisers to read.
-                if not finalists and run.context.plugins.has_third_party("analysis"):
+                # There is no telling what a third party's plugin reads or adds.
+                is_whole = run.context.plugins.has_third_party("analysis", "adviser")
+                learn(run, training, for_letters_only=not is_whole and not finalists)
+                if is_whole and not finalists:
                     run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
             return run.artifacts, run.notes, run.notices
 
@@ -116,6 +117,16 @@ class StageLearner:
         return finished
 
 
+def _for_the_report(run: Run) -> WriteOnce:
+    learn_the_rest(run)
+    run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
+    return run.artifacts
+
+
+def _writers(values: WriteOnce) -> dict[str, str | None]:
+    return {name: values.writers.get(name) for name in values}
+
+
 def _receipt(run: Run, stage: _Stage, analyses_key: str) -> Receipt:
     results = stage.training.results
     return Receipt(
@@ -124,8 +135,8 @@ def _receipt(run: Run, stage: _Stage, analyses_key: str) -> Receipt:
         cohort=run.cohort if run.finalists else None,
         uses_relations=results.uses_relations,
         held_out=results.held_out,
-        artifacts={name: run.artifacts.writers.get(name) for name in run.artifacts},
-        notes={name: run.notes.writers.get(name) for name in run.notes},
+        artifacts=_writers(run.artifacts),
+        notes=_writers(run.notes),
         models_artifacts=list(results.artifacts),
         notices=list(run.notices),
     )

@@ -11,9 +11,10 @@ from gradpath.data.opportunities import Opportunity
 LetterSection = Literal[
     "opening", "outlook", "strengths", "peers", "paths", "besides", "steps", "closing"
 ]  # fmt: skip
+SECTIONS: tuple[LetterSection, ...] = get_args(LetterSection)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     """One thing to tell one student: a template, its values, and what it rests on.
 
@@ -70,11 +71,7 @@ class Finding:
     """The name of the office's rule that it speaks for, if it does."""
 
     def __post_init__(self) -> None:
-        if self.section not in get_args(LetterSection) or self.figure not in (
-            "count",
-            "estimate",
-            None,
-        ):
+        if self.section not in SECTIONS or self.figure not in ("count", "estimate", None):
             raise ValueError(f"there is no section {self.section!r} or no figure {self.figure!r}")
 
     @property

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from gradpath.learning.run import Run
-from gradpath.letters.findings import Finding, LetterSection
+from gradpath.letters.findings import SECTIONS, Finding
 from gradpath.letters.promises import Promises
 
 Veto = Callable[[Finding], bool]
-_SECTIONS = get_args(LetterSection)
 _MOST_OPTIONAL = {"paths": 3, "steps": 2}
 _MORE_STEPS_FOR_SUPPORT = 1
 _URGENT = 100
@@ -81,7 +80,7 @@ def _plan_one(offered: list[Planned], needs_support: bool) -> list[Planned]:
         """A finding's sort key: urgent and optional ones lead, and others keep their order."""
         finding = offered[place].finding
         leads = finding.optional or finding.priority >= _URGENT
-        return _SECTIONS.index(finding.section), not leads, taken.index(place) if leads else place
+        return SECTIONS.index(finding.section), not leads, taken.index(place) if leads else place
 
     return without_strays([offered[place] for place in sorted(taken, key=order)])
 

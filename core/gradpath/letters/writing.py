@@ -9,14 +9,14 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
-from typing import Any, get_args
+from typing import Any
 
 from gradpath.clock import today
 from gradpath.data.study import Study
 from gradpath.errors import GradpathError
 from gradpath.letters.fields import GAP, fill, with_fields
 from gradpath.letters.filters import END_OF_LEAD
-from gradpath.letters.findings import Finding, LetterSection
+from gradpath.letters.findings import SECTIONS, Finding
 from gradpath.letters.letter import Letter
 from gradpath.letters.templates import Templates
 from gradpath.plain import to_json
@@ -31,7 +31,6 @@ _MARKS = {
     "@ ": "date",
 }
 _SHIELD = "\u2060"
-_SECTIONS = get_args(LetterSection)
 _BETWEEN_BLOCKS = re.compile(r"\n\s*\n")
 
 
@@ -88,7 +87,7 @@ class LetterWriter:
         `occasion` has any of `is_early`, `is_later` and `last_written`, for letter.txt.
         """
         fields = fields or {}
-        values: dict[str, Any] = {section: [] for section in _SECTIONS}
+        values: dict[str, Any] = {section: [] for section in SECTIONS}
         for finding in findings:
             values[finding.section].append(self._plain(fill(self.marked(finding), fields)))
         values["name"] = name and _plain(name)

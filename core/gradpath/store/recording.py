@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,7 @@ from gradpath.learning.run import Run
 from gradpath.letters.correspondence import Correspondence
 from gradpath.masking import without_secrets
 from gradpath.plain import to_json
+from gradpath.progress import track
 from gradpath.store.connection import Row
 from gradpath.store.earlier_letters import OPENINGS
 from gradpath.store.mailings import year_began
@@ -31,16 +33,15 @@ _STORED_ROLES: list[Role] = ["name", "email", "cohort", "adviser", "goal"]
 def records_of(
     learner: StageLearner,
     runs: Sequence[Run],
-    parts: Sequence[StudentRecords],
+    batches: Sequence[Callable[[], StudentRecords]],
     correspondence: Correspondence,
     openings: dict[str, int],
     mailing: str,
 ) -> Records:
-    """All that is stored of a run, from each stage's `Run` and the records of all its students."""
+    """All that is stored of a run, from each stage's `Run` and the batches of its students."""
     dataset = learner.dataset
     study, spec = dataset.study, dataset.study.settings.study
     inputs = {without_secrets(account.address): account.digest for account in dataset.accounts}
-    summary = _summary(dataset, runs, parts, correspondence) | {"reused": learner.reused}
     run = {
         "study": study.path.name,
         "name": spec.name,
@@ -53,8 +54,8 @@ def records_of(
         "year_began": year_began(dataset.classes.calendar),
         "study_text": without_secrets(study.text),
         "inputs": inputs | _wording_digests(study),
-        "versions": dataset.plugins.versions,
-        "summary": json.loads(without_secrets(to_json(summary))),
+        "versions": {},
+        "summary": {},
     }
     artifacts = {
         staged_name(name, stage.cohort if stage.finalists else None): to_json(value)
@@ -65,16 +66,21 @@ def records_of(
         artifacts=artifacts | {OPENINGS.name: to_json(openings)},
         receipts=list(map(to_json, learner.receipts)),
     )
-    students = _students(dataset, runs, parts, correspondence)
-    return Records(run, students, [*(part.rows for part in parts), learnt])
+
+    def totals() -> tuple[Row, list[str]]:
+        parts = [batch() for batch in batches]
+        summary = _summary(dataset, runs, parts, correspondence) | {"reused": learner.reused}
+        summary = json.loads(without_secrets(to_json(summary)))
+        reached = [student for part in parts for student in part.reached]
+        return {"summary": summary, "versions": dataset.plugins.versions}, reached
+
+    students = _students(dataset, runs, correspondence)
+    batches[0]()  # A mistake in a template then shows before the database is touched.
+    rows = (batch().rows for batch in track(batches, "Writing letters"))
+    return Records(run, students, chain([learnt], rows), totals)
 
 
-def _students(
-    dataset: Dataset,
-    runs: Sequence[Run],
-    parts: Sequence[StudentRecords],
-    correspondence: Correspondence,
-) -> list[Row]:
+def _students(dataset: Dataset, runs: Sequence[Run], correspondence: Correspondence) -> list[Row]:
     students = dataset.students
     people = pd.DataFrame({role: students.by_role(role) for role in _STORED_ROLES})
     people["group"] = students.roster["group"].astype("str").replace("", None)
@@ -82,7 +88,7 @@ def _students(
         language=pd.Series(correspondence.languages),
         school_year=pd.concat([run.school_years for run in runs]),
         needs_support=pd.concat([run.needs_support for run in runs]),
-        reached=students.current.isin([student for part in parts for student in part.reached]),
+        reached=False,
     )
     people = people.rename_axis("student").reset_index()
     names, cells = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -42,11 +42,13 @@ def staged_name(artifact: str, cohort: str | None) -> str:
 
 
 class Records(NamedTuple):
-    """All that is stored of a run: its row of `runs`, those of `students`, and the rest."""
+    """All that is stored of a run. Its first `rows` can be stored while the rest are being made."""
 
     run: Row
-    students: Sequence[Row]
-    rows: Sequence[RunRows]
+    students: list[Row]
+    rows: Iterable[RunRows]
+    totals: Callable[[], tuple[Row, list[str]]]
+    """After the last of the `rows`: more cells for `run`, and the students whom a rule reached."""
 
 
 class Store:
@@ -94,6 +96,11 @@ class Store:
             _insert(db, "students", records.students, run=number)
             for rows in records.rows:
                 rows.insert(db, number)
+            cells, reached = records.totals()
+            for name, value in with_json_written(cells).items():
+                db.execute(f"UPDATE runs SET {name} = ? WHERE id = ?", [value, number])
+            sql = "UPDATE students SET reached = 1 WHERE run = ? AND student = ?"
+            db.conn.executemany(sql, [(number, student) for student in reached])
             if with_it:
                 with_it(db, number)
         return self.run(number)

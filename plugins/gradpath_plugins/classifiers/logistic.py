@@ -12,11 +12,11 @@ from gradpath_plugins.numeric_inputs import EncodedClassifier, Encoder
 class LogisticClassifier(EncodedClassifier):
     """Multinomial logistic regression with an L2 penalty."""
 
-    def __init__(self, penalty: PositiveFloat = 1.0) -> None:
-        self.penalty = penalty
+    def __init__(self, penalty: PositiveFloat = 1.0, tolerance: PositiveFloat = 1e-4) -> None:
+        self.penalty, self.tolerance = penalty, tolerance
 
     def estimator(self, rows: int) -> Any:
-        return LogisticRegression(C=1 / self.penalty, max_iter=500)
+        return LogisticRegression(C=1 / self.penalty, tol=self.tolerance, max_iter=500)
 
 
 class AdditiveClassifier(LogisticClassifier):
@@ -24,8 +24,8 @@ class AdditiveClassifier(LogisticClassifier):
 
     takes_gaps = True
 
-    def __init__(self, penalty: PositiveFloat = 5.0) -> None:
-        self.penalty = penalty
+    def __init__(self, penalty: PositiveFloat = 5.0, tolerance: PositiveFloat = 1e-4) -> None:
+        self.penalty, self.tolerance = penalty, tolerance
 
     def encoder(self) -> Encoder:
         return Encoder(flag_gaps=True, bends=(0.2, 0.5, 0.8))

@@ -15,6 +15,7 @@ class TreeAnalysis:
 
     needs_model = False
     once = True
+    for_letters = False
 
     def __init__(self, transformers: list[str] | None = None) -> None:
         self.transformers = transformers or []

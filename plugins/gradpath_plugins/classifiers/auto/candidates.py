@@ -16,6 +16,8 @@ class Candidate:
 
     name: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
+    in_trials: dict[str, Any] = field(default_factory=dict, hash=False)
+    """More options, which make a trial quicker and change its score by next to nothing."""
     fixed: float = 0.0
     a_row: float = 0.0
     a_cell: float = 0.0
@@ -38,12 +40,13 @@ class Candidate:
         return self.fixed + min(rows, self.most_rows) * (self.a_row + self.a_cell * cells_a_row)
 
 
+_ROUGHLY = {"tolerance": 1e-3}
 # In the order in which they get a share of the budget.
 BUILT_IN = [
-    Candidate("logistic", a_cell=1e-7),
-    Candidate("additive", {"penalty": 5.0}, a_cell=1.5e-7),
-    Candidate("additive", {"penalty": 40.0}, a_cell=1.5e-7),
-    Candidate("logistic", {"penalty": 150.0}, a_cell=1e-7),
+    Candidate("logistic", {}, _ROUGHLY, a_cell=1e-7),
+    Candidate("additive", {"penalty": 5.0}, _ROUGHLY, a_cell=1.5e-7),
+    Candidate("additive", {"penalty": 40.0}, _ROUGHLY, a_cell=1.5e-7),
+    Candidate("logistic", {"penalty": 150.0}, _ROUGHLY, a_cell=1e-7),
     Candidate("boosting", fixed=0.2, a_cell=1.5e-7, is_erratic=True),
     Candidate("mlp", fixed=0.1, a_row=8e-5, is_erratic=True),
     Candidate("spe-tnn", fixed=3.0, a_row=8e-4, needs_relations=True, is_erratic=True),

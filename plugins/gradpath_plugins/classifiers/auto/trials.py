@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,8 +40,8 @@ class Trials:
             min(len(c.cat.categories), 100) if c.dtype == "category" else 1 for _, c in X.items()
         )
 
-    def make(self, candidate: Candidate, relations: list[str]) -> gradpath.Model:
-        model = self.context.make_classifier(candidate.name, (), **candidate.options)
+    def make(self, candidate: Candidate, relations: list[str], **more: Any) -> gradpath.Model:
+        model = self.context.make_classifier(candidate.name, (), **candidate.options, **more)
         if relations and not model.takes_relations:
             name = self.context.study.settings.model.neighbours
             means = self.context.make("preparer", name, components=_COMPONENTS, relations=relations)
@@ -56,8 +57,8 @@ class Trials:
 
     def _logs_anew(self, tries: list[tuple[Candidate, list[str]]]) -> list[Array | str]:
         models = {
-            (place, fold): self.make(*trial)
-            for place, trial in enumerate(tries)
+            (place, fold): self.make(candidate, relations, **candidate.in_trials)
+            for place, (candidate, relations) in enumerate(tries)
             for fold in range(len(self.splits))
         }
         # Models with the same transformers get one filling and one set of neighbours' means.

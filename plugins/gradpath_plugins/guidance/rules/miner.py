@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import gradpath
@@ -19,6 +20,7 @@ from gradpath_plugins.trees.paths import Conditions, merged, paths
 
 _LEAST_FOR_HOLDING_OUT = 60
 _HELD_OUT = 0.4
+_MOST_FOR_A_TREE = 10_000
 _LARGEST_NODES = 120
 _RULES_AN_OUTCOME = 12
 _LEAST_NEW = 0.25
@@ -101,13 +103,16 @@ class Miner:
         inputs, outcome = self.students.inputs, self.outcome
         if outcome.nunique() < 2:
             return
+        shuffled = outcome.iloc[np.argsort(lots(outcome.index).to_numpy())]
         column_sets = {tuple(inputs.columns), tuple(self.quoting.columns)} - {()}
         for columns in track(sorted(column_sets, key=len, reverse=True), "Mining rules"):
-            yield grow_tree(self.context, inputs[list(columns)], outcome)
+            # Only a tree's largest nodes give rules, so a sample is enough.
+            is_drawn = outcome.index.isin(shuffled.index[:_MOST_FOR_A_TREE])
+            yield grow_tree(self.context, inputs[list(columns)], outcome[is_drawn])
             # A rare outcome wins no leaf, so each is also set against as many of the rest.
             for name in sorted(outcome.unique()):
-                is_it = (outcome == name)[lots(outcome.index).sort_values().index]
-                size = min(is_it.sum(), (~is_it).sum(), 5_000)
+                is_it = shuffled == name
+                size = min(is_it.sum(), (~is_it).sum(), _MOST_FOR_A_TREE // 2)
                 if size >= 2 * self.min_group:
                     balanced = is_it.groupby(is_it).head(size).astype("str")
                     yield grow_tree(self.context, inputs[list(columns)], balanced)

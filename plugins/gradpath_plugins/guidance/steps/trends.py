@@ -1,5 +1,7 @@
 """How each column with `improve` went with outcomes, among graduates who were otherwise alike."""
 
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,10 +33,12 @@ class Trends:
         students, least = run.students, run.study.settings.study.min_group
         names = [name for name in students.with_role("input") if students.columns[name].improve]
         adverse = students.outcome.isin(students.adverse)
-        weights, trends = _trends(students, names, ~adverse)
+        matrices = cache(lambda: (_standardised(students, names), _the_rest(students, names)))
+        rest_of = lru_cache(1)(lambda name: _the_rest(students, [name]))
+        weights, trends = _trends(matrices, names, ~adverse)
         helpful = _beyond_chance(trends)
         toward = {
-            outcome: _trends(students, names, students.outcome == outcome)[1]
+            outcome: _trends(matrices, names, students.outcome == outcome)[1]
             for outcome in students.hoped_for
             if len(students.hoped_for) > 1 and (students.outcome == outcome).sum() >= 3 * least
         }
@@ -57,11 +61,12 @@ class Trends:
                 why_not = "it only mirrors the rest of the record, such as good marks"
             elif not helps and not rising:
                 why_not = "it went with better outcomes by no more than chance"
+            is_a_step = helps and not why_not
             effects[name] = Effect(
                 why_not=why_not,
-                away=_curve(students, name, adverse) if helps and not why_not else None,
+                away=_curve(students, name, rest_of(name), adverse) if is_a_step else None,
                 toward={
-                    outcome: _curve(students, name, students.outcome == outcome)
+                    outcome: _curve(students, name, rest_of(name), students.outcome == outcome)
                     for outcome in sorted(rising, key=lambda outcome: -rising[outcome])
                     if not why_not
                 },
@@ -71,12 +76,12 @@ class Trends:
 
 
 def _trends(
-    students: gradpath.Students, names: list[str], had: pd.Series
+    matrices: Callable[[], tuple[Matrix, Matrix]], names: list[str], had: pd.Series
 ) -> tuple[dict[str, float], dict[str, float]]:
     """Each column's logistic weight for an outcome that graduates `had`, and its z-score."""
     if not names or had.nunique() < 2:
         return {}, {}
-    weights, errors = _fit(_standardised(students, names), _the_rest(students, names), had)
+    weights, errors = _fit(*matrices(), had)
     return dict(zip(names, weights.tolist(), strict=True)), dict(
         zip(names, (weights / errors).tolist(), strict=True)
     )
@@ -108,8 +113,8 @@ def _beyond_chance(trends: dict[str, float]) -> set[str]:
     return {name for name, p in zip(trends, chances, strict=True) if p < _BY_CHANCE}
 
 
-def _curve(students: gradpath.Students, name: str, had: pd.Series) -> Curve:
-    """The log odds of an outcome along one column, with the other inputs held equal.
+def _curve(students: gradpath.Students, name: str, rest: Matrix, had: pd.Series) -> Curve:
+    """The log odds of an outcome along one column, with the `rest` of the inputs held equal.
 
     The curve may bend, so that a first internship is not credited to a third.
     """
@@ -121,14 +126,14 @@ def _curve(students: gradpath.Students, name: str, had: pd.Series) -> Curve:
     ramps = pd.DataFrame(
         {i: (scores - knots[i]).clip(0, width) / width for i, width in enumerate(np.diff(knots))}
     )
-    weights, _ = _fit(ramps.fillna(ramps.mean()).to_numpy(), _the_rest(students, [name]), had)
+    weights, _ = _fit(ramps.fillna(ramps.mean()).to_numpy(), rest, had)
     return {"knots": knots.tolist(), "heights": [0.0, *np.cumsum(weights).tolist()]}
 
 
 def _fit(studied: Matrix, controls: Matrix, had: pd.Series) -> tuple[Matrix, Matrix]:
     """The logistic weights of `studied`, with `controls` held equal, and their standard errors."""
     X = np.hstack([studied, controls])
-    model = LogisticRegression(C=1 / _RIDGE, solver="newton-cholesky", tol=1e-10)
+    model = LogisticRegression(C=1 / _RIDGE, solver="newton-cholesky", tol=1e-7)
     chances = model.fit(X, had).predict_proba(X)
     # scikit-learn gives no standard errors. They follow from the curvature at its solution.
     X = np.column_stack([X, np.ones(len(X))])
