@@ -35,6 +35,12 @@ class Advisers:
                     self._saving[name] = adviser
         return offered, vetoes
 
+    def use_the_ledger(self, run: Run) -> bool:
+        """Whether any built-in adviser will read the ledger or write to it, as a fork must not."""
+        names = run.context.plugins.working("adviser")
+        advisers = (run.context.make("adviser", name) for name in names)
+        return any(one.uses_ledger(run) for one in advisers if hasattr(one, "uses_ledger"))
+
     def save(self, db: Database, run: int) -> None:
         """Let advisers write to their own tables, in the transaction that stores the run."""
         with saving_of(db, run) as saving:

@@ -15,14 +15,14 @@ from gradpath.data.finding_holds import find_holds
 from gradpath.data.students import OPTED_OUT, PLACED
 from gradpath.data.study import Study, load_study
 from gradpath.errors import GradpathError
-from gradpath.learning.learner import StageLearner
+from gradpath.learning.learner import start_learning
 from gradpath.learning.models import Context
 from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.office_rules import load_office_rules
-from gradpath.letters.own_records import RECORD
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
 from gradpath.plugins import Plugins
 from gradpath.progress import begin_phase
+from gradpath.stage_writer import StageWriter
 from gradpath.store.earlier_letters import earlier_letters, openings_so_far
 from gradpath.store.enrolment import Enrolment
 from gradpath.store.ledger import Ledger
@@ -30,7 +30,6 @@ from gradpath.store.mailings import find_mailing
 from gradpath.store.memories import last_memories
 from gradpath.store.recording import records_of
 from gradpath.store.runs import Store, StoredRun, default_database
-from gradpath.writing_batches import start_writing
 
 
 @contextmanager
@@ -40,7 +39,7 @@ def _collecting_seldom() -> Iterator[None]:
     A run keeps millions of small objects, and Python would search them all again and again.
     """
     usual = gc.get_threshold()
-    gc.set_threshold(200_000, 1_000, 1_000)
+    gc.set_threshold(2_000_000, 1_000, 1_000)
     try:
         yield
     finally:
@@ -102,22 +101,13 @@ def run(
             "`gradpath study set leaves MONTH`."
         )
     memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
-    learner = StageLearner(dataset, classifier, earlier, memories)
-    advisers, runs, batches = Advisers(ledger, persons), [], []
-    begin_phase("learning")
-    for learnt in learner.runs():
-        seen = replace(learnt, earlier={}) if again else learnt
-        if not rehearse:  # Nobody will ask to see a past student's record.
-            seen.notes.write(RECORD.name, correspondence.records(seen), RECORD.writer)
-        begin_phase("writing")
-        offered, vetoes = advisers.ask(seen)
-        runs.append(seen)
-        batches += start_writing(correspondence, seen, offered, had, vetoes)
-    learner.finish()
-    if set(learner.reused) != {"nothing"}:
+    stages = start_learning(dataset, classifier, earlier, memories)
+    advisers = Advisers(ledger, persons)
+    batches = StageWriter(advisers, correspondence, had, again, rehearse).start(stages)
+    if any(stage.training.is_known for stage in stages):
         dataset.plugins.versions |= versions
+    records = records_of(dataset, stages, batches, correspondence, openings, mailing)
     begin_phase("storing")
-    records = records_of(learner, runs, batches, correspondence, openings, mailing)
 
     def record(db: Database, number: int) -> None:
         enrolment.record(db, number)

@@ -96,16 +96,16 @@ def stored(folder, run):
 
 def test_one_core_and_many_store_the_same_run(office):
     small_batches = """
-    import gradpath.writing_batches as batches
-    batches._WORTH_A_FORK, batches._WORTH_SPLITTING = 1, 20
+    import gradpath.stage_writer
+    gradpath.stage_writer._WORTH_A_BATCH = 20
     """
     folder = years.set_up(office, model={"classifier": "auto"}).folder
     assert json.loads(python(COUNTING, cores=1)) == [0, 0]
     alone = stored(folder, 1)
     forks, redone = json.loads(python(small_batches + COUNTING))
     stages = len(alone["runs"][0][0]["stages"])
-    # Each stage is tested, trained, analysed and written, in three batches, elsewhere.
-    assert stages > 1 and forks >= 6 * stages and not redone
+    # Each stage is tested and trained elsewhere, and so are the report's sections and the batches.
+    assert stages > 1 and forks > 3 * stages and not redone
     assert alone["letters"] and stored(folder, 2) == alone
 
 

@@ -1,7 +1,6 @@
 """Learning a study's stages side by side, with cached results where nothing has changed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,106 +14,108 @@ from gradpath.learning.run import Run
 from gradpath.learning.sent import SentLetter
 from gradpath.learning.training import Training
 
+ANALYSES_USE = ("analysis", "clusterer", "classifier", "preparer", "standard")
+"""The kinds of plugin that may take part once the model is trained."""
+StageResults = tuple[Receipt, str, WriteOnce, list[str]]
 _SECTIONS = "analyses"
-_ANALYSES_USE = ("analysis", "clusterer", "classifier", "preparer", "standard")
-
-
-@dataclass
-class _Stage:
-    dataset: Dataset
-    model_key: str
-    memory: Memory | None
-    training: Training
 
 
 class StageLearner:
-    """The learner of a study's stages. Making one starts every stage's training.
+    """The learner of one stage. Making one starts its training, unless that is cached.
 
-    `memories` are the last run's cached stages, by the key of their model.
+    `memories` are the last run's cached stages, by the key of their model. `code` is `code_key`.
     """
+
+    receipt: Receipt
+    reused: str
+    """What was not learnt again: "all", "the model" or "nothing"."""
 
     def __init__(
         self,
-        dataset: Dataset,
+        stage: Dataset,
         classifier: Any,
         earlier: Mapping[str, Sequence[SentLetter]],
         memories: Mapping[str, Memory],
+        code: str,
+        finalists: "StageLearner | None",
     ) -> None:
-        self.dataset, self._earlier, self._stages = dataset, earlier, list[_Stage]()
-        self.receipts: list[Receipt] = []
-        self.reused: list[str] = []
-        """For each stage, what was not learnt again: "all", "the model" or "nothing"."""
-        self._for_the_report: tuple[Run, Callable[[], WriteOnce]] | None = None
-        code = code_key(dataset.plugins)
-        for stage in map(dataset.at, dataset.stages):
-            # Nothing can tell whether an object that was made in Python is the same as last time.
-            key = model_key(stage, classifier, code) if isinstance(classifier, str) else ""
-            memory = memories.get(key) if key else None
-            training = Training(stage, classifier, trained_in(memory) if memory else None)
-            training.start(is_first=not self._stages)
-            self._stages.append(_Stage(stage, key, memory, training))
+        # Nothing can tell whether an object that was made in Python is the same as last time.
+        self._key = model_key(stage, classifier, code) if isinstance(classifier, str) else ""
+        self._memory = memory = memories.get(self._key) if self._key else None
+        self.training = Training(stage, classifier, trained_in(memory) if memory else None)
+        self.training.start(is_first=finalists is None)
+        self._finalists, self._for_the_report = finalists, list[Callable[[], WriteOnce]]()
+        self.run = Run.of(
+            stage,
+            self.training,
+            earlier=earlier,
+            finalists=finalists.run.without_protected() if finalists else None,
+            last_notes=memory.notes if memory else {},
+        )
 
-    def runs(self) -> Iterator[Run]:
-        """Each stage's run with its artifacts and no protected column, the finalists' first.
-
-        The lower years need the finalists' artifacts, and then learn at the same time.
-        """
-        first, *lower = self._stages
-        whole = self._start(first, None)()
-        if _SECTIONS not in whole.artifacts:
-            rest = in_background(partial(_for_the_report, whole), whole.context, _ANALYSES_USE)
-            self._for_the_report = whole, rest
-        finalists = whole.without_protected()
-        waiting = [self._start(stage, finalists) for stage in lower]
-        yield finalists
-        for finished in waiting:
-            yield finished().without_protected()
+    def learn(self) -> None:
+        """Give the run the artifacts that letters need. A lower year comes after the finalists."""
+        run, memory, finalists = self.run, self._memory, self._finalists
+        before = [str(finalists.receipt["analyses_key"])] if finalists else []
+        key = analyses_key(run, self._key, *before)
+        self.reused = "the model" if memory else "nothing"
+        if memory and memory.receipt["analyses_key"] == key:
+            restore(run, memory)
+            self.reused = "all"
+        elif finalists:
+            learn(run, self.training)
+        elif run.context.plugins.has_third_party("analysis", "adviser"):
+            # There is no telling what a third party's plugin reads or adds.
+            learn(run, self.training)
+            run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
+        else:
+            learn(run, self.training, for_letters_only=True)
+            rest = in_background(partial(_for_the_report, run), run.context, ANALYSES_USE)
+            self._for_the_report.append(rest)
+        results = self.training.results
+        self.receipt = Receipt(
+            model_key=self._key,
+            analyses_key=key if can_be_restored(run) else None,
+            cohort=run.cohort if finalists else None,
+            uses_relations=results.uses_relations,
+            held_out=results.held_out,
+            artifacts=_writers(run.artifacts),
+            notes=_writers(run.notes),
+            models_artifacts=list(results.artifacts),
+            notices=list(run.notices),
+        )
 
     def finish(self) -> None:
         """Wait for what no letter needs, such as the report's sections, and give it to the run."""
-        if self._for_the_report:
-            run, artifacts = self._for_the_report
-            run.artifacts.take_over(artifacts())
-            self.receipts[0]["artifacts"] = _writers(run.artifacts)
-        if any(kind == "analysis" for kind, _ in self.dataset.plugins.failures):
-            for receipt in self.receipts:
-                receipt["analyses_key"] = None
+        for artifacts in self._for_the_report:
+            self.run.artifacts.take_over(artifacts())
+            self.receipt["artifacts"] = _writers(self.run.artifacts)
+        if any(kind == "analysis" for kind, _ in self.run.context.plugins.failures):
+            self.receipt["analyses_key"] = None
 
-    def _start(self, stage: _Stage, finalists: Run | None) -> Callable[[], Run]:
-        """Start a stage's analyses, and return a function that waits for its run."""
-        memory, training = stage.memory, stage.training
-        run = Run.of(stage.dataset, training, finalists=finalists, earlier=self._earlier)
-        run = replace(run, last_notes=memory.notes if memory else {})
-        before = [str(receipt["analyses_key"]) for receipt in self.receipts[:1]]
-        key = analyses_key(run, stage.model_key, *before)
+    @property
+    def results(self) -> StageResults:
+        """What a fork that has learnt this stage sends back, to be set here."""
+        return self.receipt, self.reused, self.run.artifacts, self.run.notices
 
-        is_cached = memory is not None and memory.receipt["analyses_key"] == key
+    @results.setter
+    def results(self, results: StageResults) -> None:
+        self.receipt, self.reused, artifacts, self.run.notices[:] = results
+        self.run.artifacts.take_over(artifacts)
 
-        def learnt() -> tuple[WriteOnce, WriteOnce, list[str]]:
-            if memory and is_cached:
-                restore(run, memory)
-            else:
-                # There is no telling what a third party's plugin reads or adds.
-                is_whole = run.context.plugins.has_third_party("analysis", "adviser")
-                learn(run, training, for_letters_only=not is_whole and not finalists)
-                if is_whole and not finalists:
-                    run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
-            return run.artifacts, run.notes, run.notices
 
-        self.reused.append("all" if is_cached else "the model" if memory else "nothing")
-        result: Callable[[], tuple[WriteOnce, WriteOnce, list[str]]] = learnt
-        if finalists and not is_cached:
-            _ = training.results  # A fork cannot wait for another fork.
-            result = in_background(learnt, run.context, _ANALYSES_USE)
-
-        def finished() -> Run:
-            artifacts, notes, run.notices[:] = result()
-            run.artifacts.take_over(artifacts)
-            run.notes.take_over(notes)
-            self.receipts.append(_receipt(run, stage, key))
-            return run
-
-        return finished
+def start_learning(
+    dataset: Dataset,
+    classifier: Any,
+    earlier: Mapping[str, Sequence[SentLetter]],
+    memories: Mapping[str, Memory],
+) -> list[StageLearner]:
+    """A learner for each of a dataset's stages, the finalists' first."""
+    learners, code = list[StageLearner](), code_key(dataset.plugins)
+    for stage in map(dataset.at, dataset.stages):
+        finalists = next(iter(learners), None)
+        learners.append(StageLearner(stage, classifier, earlier, memories, code, finalists))
+    return learners
 
 
 def _for_the_report(run: Run) -> WriteOnce:
@@ -125,18 +126,3 @@ def _for_the_report(run: Run) -> WriteOnce:
 
 def _writers(values: WriteOnce) -> dict[str, str | None]:
     return {name: values.writers.get(name) for name in values}
-
-
-def _receipt(run: Run, stage: _Stage, analyses_key: str) -> Receipt:
-    results = stage.training.results
-    return Receipt(
-        model_key=stage.model_key,
-        analyses_key=analyses_key if can_be_restored(run) else None,
-        cohort=run.cohort if run.finalists else None,
-        uses_relations=results.uses_relations,
-        held_out=results.held_out,
-        artifacts=_writers(run.artifacts),
-        notes=_writers(run.notes),
-        models_artifacts=list(results.artifacts),
-        notices=list(run.notices),
-    )

@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -25,21 +24,21 @@ from gradpath.store.earlier_letters import OPENINGS
 from gradpath.store.mailings import year_began
 from gradpath.store.run_rows import RunRows
 from gradpath.store.runs import Records, staged_name
-from gradpath.store.student_records import StudentRecords
+from gradpath.store.student_records import Batch, StudentRecords
 
 _STORED_ROLES: list[Role] = ["name", "email", "cohort", "adviser", "goal"]
 
 
 def records_of(
-    learner: StageLearner,
-    runs: Sequence[Run],
-    batches: Sequence[Callable[[], StudentRecords]],
+    dataset: Dataset,
+    stages: Sequence[StageLearner],
+    batches: Sequence[Batch],
     correspondence: Correspondence,
     openings: dict[str, int],
     mailing: str,
 ) -> Records:
-    """All that is stored of a run, from each stage's `Run` and the batches of its students."""
-    dataset = learner.dataset
+    """All that is stored of a run, from its stages and the batches of their students."""
+    runs = [stage.run.without_protected() for stage in stages]
     study, spec = dataset.study, dataset.study.settings.study
     inputs = {without_secrets(account.address): account.digest for account in dataset.accounts}
     run = {
@@ -57,27 +56,31 @@ def records_of(
         "versions": {},
         "summary": {},
     }
-    artifacts = {
-        staged_name(name, stage.cohort if stage.finalists else None): to_json(value)
-        for stage in runs
-        for name, value in stage.artifacts.items()
-    }
-    learnt = RunRows(
-        artifacts=artifacts | {OPENINGS.name: to_json(openings)},
-        receipts=list(map(to_json, learner.receipts)),
-    )
+
+    def rows() -> Iterator[RunRows]:
+        for batch in track(batches, "Writing letters"):
+            yield from (part.rows for part in batch())
+        for stage in stages:
+            stage.finish()
+        artifacts = {
+            staged_name(name, run.cohort if run.finalists else None): to_json(value)
+            for run in runs
+            for name, value in run.artifacts.items()
+        }
+        receipts = [to_json(stage.receipt) for stage in stages]
+        yield RunRows(artifacts=artifacts | {OPENINGS.name: to_json(openings)}, receipts=receipts)
 
     def totals() -> tuple[Row, list[str]]:
-        parts = [batch() for batch in batches]
-        summary = _summary(dataset, runs, parts, correspondence) | {"reused": learner.reused}
+        parts = [part for batch in batches for part in batch()]
+        summary = _summary(dataset, runs, parts, correspondence)
+        summary["reused"] = [stage.reused for stage in stages]
         summary = json.loads(without_secrets(to_json(summary)))
         reached = [student for part in parts for student in part.reached]
         return {"summary": summary, "versions": dataset.plugins.versions}, reached
 
     students = _students(dataset, runs, correspondence)
     batches[0]()  # A mistake in a template then shows before the database is touched.
-    rows = (batch().rows for batch in track(batches, "Writing letters"))
-    return Records(run, students, chain([learnt], rows), totals)
+    return Records(run, students, rows(), totals)
 
 
 def _students(dataset: Dataset, runs: Sequence[Run], correspondence: Correspondence) -> list[Row]:
@@ -129,7 +132,9 @@ def _summary(
         "labels": {name: c.label for name, c in columns.items() if c.label},
         "left_out": students.left_out,
         "decided": _decided_columns(dataset),
-        "personal_artifacts": list(dict.fromkeys(name for stage in runs for name in stage.notes)),
+        "personal_artifacts": list(
+            dict.fromkeys(name for part in parts for name in part.note_names)
+        ),
         "has_ids": bool(students.with_role("id")),
         "has_records": run.has_records,
         "min_group": run.study.settings.study.min_group,

@@ -4,6 +4,7 @@ This is most of the work of storing a run. It needs no database, so any process 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,11 @@ class StudentRecords:
     particulars: Counter[int]
     """How many letters say each number of things that are particular to their student."""
     withheld: Counter[str]
+    note_names: list[str]
+
+
+Batch = Callable[[], list[StudentRecords]]
+"""A function that waits for some students' records."""
 
 
 def record_students(
@@ -71,6 +77,7 @@ def record_students(
         contents=Counter(key for plan in plans.values() for key in _contents(plan)),
         particulars=Counter(map(_particulars, plans.values())),
         withheld=written.plan.withheld,
+        note_names=list(notes),
     )
 
 

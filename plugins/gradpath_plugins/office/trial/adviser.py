@@ -19,6 +19,9 @@ class TrialAdviser:
     def advise(self, run: gradpath.Run) -> Iterable[gradpath.Finding]:
         return ()
 
+    def uses_ledger(self, run: gradpath.Run) -> bool:
+        return bool(run.study.settings.letters.trial)
+
     def veto(
         self, run: gradpath.Run, ledger: gradpath.Ledger, persons: Mapping[str, int]
     ) -> Callable[[gradpath.Finding], bool]:
@@ -26,7 +29,7 @@ class TrialAdviser:
 
         A plain letter greets, invites and carries the office's rules, but gives no guidance.
         """
-        arms = settled_arms(ledger) if run.study.settings.letters.trial else {}
+        arms = settled_arms(ledger) if self.uses_ledger(run) else {}
         settled = {student: arms[person] for student, person in persons.items() if person in arms}
         self._assignments |= draw_arms(run, settled)
         plain = {student for student, given in self._assignments.items() if given.arm == "plain"}
