@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -132,9 +133,7 @@ def _summary(
         "labels": {name: c.label for name, c in columns.items() if c.label},
         "left_out": students.left_out,
         "decided": _decided_columns(dataset),
-        "personal_artifacts": list(
-            dict.fromkeys(name for part in parts for name in part.note_names)
-        ),
+        "personal_artifacts": list(dict.fromkeys(chain(*(part.note_names for part in parts)))),
         "has_ids": bool(students.with_role("id")),
         "has_records": run.has_records,
         "min_group": run.study.settings.study.min_group,

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import gradpath
-from gradpath import pipeline, writing_batches
+from gradpath import pipeline, stage_writer
 from gradpath.store import sharing
 from gradpath.store.recording import records_of
 from gradpath.store.run_rows import FindingRow, LetterRow, RunRows
@@ -170,14 +170,14 @@ def test_any_text_comes_back_as_it_went_in(office, monkeypatch, hash_of):
 
 
 def test_batches_of_a_stage_that_were_pickled_store_what_the_whole_does(office, monkeypatch):
-    def pickled(work, *_):
+    def pickled(work, *_, **__):
         batches.append(work)
         return lambda: pickle.loads(pickle.dumps(work()))
 
     whole, batches = office.run(), []
-    changes = {"_WORTH_A_FORK": 1, "_WORTH_SPLITTING": 1, "workers": lambda: 3}
+    changes = {"_WORTH_A_BATCH": 25, "workers": lambda: 3, "can_fork": lambda: True}
     for name, value in (changes | {"in_background": pickled}).items():
-        monkeypatch.setattr(writing_batches, name, value)
+        monkeypatch.setattr(stage_writer, name, value)
     batched = office.run(db="batched.db")
     assert len(batches) == 3 and batched.summary == whole.summary
     for view in ("students", *RUN_VIEWS):
