@@ -1,5 +1,6 @@
 """Gathering a study's mistakes, so that one attempt reports them all."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,6 +9,8 @@ from gradpath.errors import GradpathError
 
 _MOST_LISTED = 30
 _gathered: ContextVar[list[str] | None] = ContextVar("mistakes", default=None)
+if hasattr(os, "register_at_fork"):  # A mistake that a fork put off would be lost with it.
+    os.register_at_fork(after_in_child=lambda: _gathered.set(None))
 
 
 @contextmanager

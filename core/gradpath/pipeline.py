@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from gradpath.advising import Advisers
+from gradpath.background import in_background
 from gradpath.data.dataset import Dataset, read_dataset
 from gradpath.data.finding_holds import find_holds
 from gradpath.data.students import OPTED_OUT, PLACED
@@ -19,7 +20,9 @@ from gradpath.learning.learner import start_learning
 from gradpath.learning.models import Context
 from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.office_rules import load_office_rules
+from gradpath.letters.templates import Templates
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
+from gradpath.parallel import can_fork, workers
 from gradpath.plugins import Plugins
 from gradpath.progress import begin_phase
 from gradpath.stage_writer import StageWriter
@@ -69,19 +72,19 @@ def run(
         print(stored.letters()[0].text)
     """
     begin_phase("reading")
+    read, study = (study, study.study) if isinstance(study, Dataset) else (None, study)
     with gathering_mistakes():
-        read, study = (study, study.study) if isinstance(study, Dataset) else (None, study)
         study = study if isinstance(study, Study) else load_study(study)
         classifier = study.settings.model.classifier if classifier is None else classifier
         store = Store(Path(db) if db else default_database(study.path))
         store = store if db or study.has_file else Store.temporary()
         store.check_writable()
-        # The tables have done their work, and card logs are large.
-        dataset = replace(read or load_dataset(study, rehearse, db=store.path), tables={})
-        ledger = Ledger(store, study.path.name)
-        dataset = ledger.with_goals(dataset)
-        # A run with nothing to learn need not import the classifier. Training checks it otherwise.
         is_first = fresh or not store.runs(study.path.name)
+        reading = (lambda: read) if read else _start_reading(study, rehearse, store, is_first)
+        memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
+        ledger = Ledger(store, study.path.name)
+        dataset = ledger.with_goals(replace(reading(), tables={}))
+        # A run with nothing to learn need not import the classifier. Training checks it otherwise.
         correspondence = _checked(dataset, classifier if is_first else None)
         _refuse_no_current(dataset)
     for remark in dataset.remarks:
@@ -100,7 +103,6 @@ def run(
             "Each academic year is a new mailing. Say when one ends with "
             "`gradpath study set leaves MONTH`."
         )
-    memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
     stages = start_learning(dataset, classifier, earlier, memories)
     advisers = Advisers(ledger, persons)
     batches = StageWriter(advisers, correspondence, had, again, rehearse).start(stages)
@@ -115,6 +117,30 @@ def run(
             advisers.save(db, number)
 
     return store.save(records, with_it=record)
+
+
+def _start_reading(
+    study: Study, rehearse: bool, store: Store, will_learn: bool
+) -> Callable[[], Dataset]:
+    """A function that gives the study's data.
+
+    If the run will learn, the files are read on another core while its libraries are imported.
+    """
+    plugins = Plugins(study.folder)
+
+    def read() -> Dataset:
+        # The tables have done their work, and card logs are large.
+        return replace(load_dataset(study, rehearse, plugins, store.path), tables={})
+
+    if not (will_learn and study.has_file and can_fork()):
+        return read
+    kinds = ["source", "preparer", "relation-builder"]
+    reading = in_background(read, plugins, kinds, workers())
+    model = study.settings.model
+    plugins.preload("adviser", "analysis", names=[model.classifier, model.rules, model.clusterer])
+    with suppress(GradpathError):  # This also makes the study's language packs the ones in use.
+        Templates(plugins, study, study.settings.study.language).gaps()
+    return reading
 
 
 def load_dataset(

@@ -5,8 +5,8 @@ import importlib.util
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -73,6 +73,14 @@ class Plugins:
     def has_third_party(self, *kinds: str) -> bool:
         """Whether a plugin of these kinds is on that is not built in."""
         return any(not entry.built_in for kind in kinds for _, entry in self.offered(kind))
+
+    def preload(self, *kinds: str, names: Collection[str] = ()) -> None:
+        """Import the built-in plugins of these kinds or names, while there is time to spare."""
+        for entry in self.entries:
+            is_wanted = entry.kind in kinds or entry.name in names
+            if is_wanted and entry.built_in and entry.enabled and entry.installed:
+                with suppress(GradpathError):  # Using the plugin will report it.
+                    self._module(entry)
 
     def working(self, kind: str) -> list[str]:
         """The names of the plugins of this kind that load, in the order listed.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from gradpath.advising import Advisers
-from gradpath.learning.background import in_background
+from gradpath.background import in_background
 from gradpath.learning.learner import ANALYSES_USE, StageLearner, StageResults
 from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.own_records import RECORD
@@ -57,7 +57,7 @@ class StageWriter:
             return [part for batch in self._write(stage) for part in batch()], stage.results
 
         _ = stage.training.results  # A fork cannot wait for another fork.
-        done = in_background(work, stage.run.context, [], max(cores, 1))
+        done = in_background(work, stage.run.context.plugins, cores=max(cores, 1))
 
         @cache
         def parts() -> list[StudentRecords]:
@@ -95,6 +95,6 @@ class StageWriter:
             return [lambda: records]
         # The later batches give way, so that the first are stored while those are being written.
         return [
-            in_background(partial(write, batch), run.context, [], cores=int(batch < workers()))
+            in_background(partial(write, batch), run.context.plugins, cores=int(batch < workers()))
             for batch in range(count)
         ]

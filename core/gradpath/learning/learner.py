@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from gradpath.background import in_background
 from gradpath.data.dataset import Dataset
 from gradpath.learning.analysing import learn, learn_the_rest, report_sections
 from gradpath.learning.artifacts import WriteOnce
-from gradpath.learning.background import in_background
 from gradpath.learning.keys import analyses_key, code_key, model_key
 from gradpath.learning.memory import Memory, Receipt, can_be_restored, restore, trained_in
 from gradpath.learning.run import Run
@@ -70,7 +70,7 @@ class StageLearner:
             run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
         else:
             learn(run, self.training, for_letters_only=True)
-            rest = in_background(partial(_for_the_report, run), run.context, ANALYSES_USE)
+            rest = in_background(partial(_for_the_report, run), run.context.plugins, ANALYSES_USE)
             self._for_the_report.append(rest)
         results = self.training.results
         self.receipt = Receipt(

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import pandas as pd
 
+from gradpath.background import in_background
 from gradpath.data.comparability import mostly_missing, unlike_any_graduate
 from gradpath.data.dataset import Dataset
-from gradpath.learning.background import in_background
 from gradpath.learning.evaluation import Evaluation, evaluate, evaluation_of
 from gradpath.learning.models import Context, Model
 from gradpath.parallel import workers
@@ -48,10 +48,16 @@ class Training:
         self.context.make_classifier(self._classifier)
         folds = len(self.context.splits(self.students.outcome))
         if isinstance(self._classifier, str):
-            kinds, cores = ("classifier", "preparer"), workers() * is_first
-            self._fitted = in_background(self._fit, self.context, kinds, cores // 2)
-            cores //= 1 if folds > 1 else 2  # Then the test is most of the work.
-            self._tested = in_background(self._test, self.context, kinds, cores)
+            context, cores = self.context, workers() * is_first
+            start = partial(
+                in_background,
+                plugins=context.plugins,
+                kinds=["classifier", "preparer"],
+                shared=[context, context.inputs, context.relations, context.roster, context.study],
+            )
+            self._fitted = start(self._fit, cores=cores // 2)
+            # With several folds, the test is most of the work.
+            self._tested = start(self._test, cores=cores if folds > 1 else cores // 2)
 
     @cached_property
     def model(self) -> Model:
