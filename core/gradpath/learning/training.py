@@ -88,6 +88,8 @@ class Training:
     def comparable(self) -> pd.Index:
         """The current students whose record can be compared with graduates'."""
         current = self.students.current[: 0 if self.students.why_no_shares else None]
+        if self._known:
+            return current[current.isin(self._known.forecasts.index.tolist())]
         for ids in self._incomparable.values():
             current = current.difference(ids, sort=False)
         return current

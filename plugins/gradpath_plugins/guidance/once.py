@@ -1,8 +1,8 @@
-"""A cache for work that several plugins need from one run, so that it is done once."""
+"""Caches for what several plugins or students need from one run, so that it is done once."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import gradpath
@@ -22,3 +22,13 @@ def once_a_run(work: Callable[[gradpath.Run], T]) -> Callable[[gradpath.Run], T]
         return kept[run.quoting]
 
     return remembered
+
+
+class SharedValues:
+    """One dict for all equal values of findings, which the core then checks and words only once."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, dict[str, Any]] = {}
+
+    def __call__(self, values: dict[str, Any]) -> dict[str, Any]:
+        return self._seen.setdefault(repr(values), values)

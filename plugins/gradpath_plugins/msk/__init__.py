@@ -42,9 +42,9 @@ def bwp(X: Points, labels: NDArray[Any]) -> float:
 
 def find_modes(X: Points, bandwidth: float) -> tuple[Points, Points]:
     """The peaks of a Gaussian kernel density, and how many seeds climbed to each."""
-    seeds = X[:_SEEDS]
+    seeds, lengths = X[:_SEEDS], (X**2).sum(axis=1)
     for _ in range(_SHIFTS):
-        squares = cdist(seeds, X, "sqeuclidean")
+        squares = lengths - 2 * seeds @ X.T  # Each seed's own length would cancel below.
         weights = np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * bandwidth**2))
         before, seeds = seeds, weights @ X / weights.sum(axis=1, keepdims=True)
         if np.abs(seeds - before).max() < 0.01 * bandwidth:

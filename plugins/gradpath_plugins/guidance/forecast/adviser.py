@@ -5,6 +5,7 @@ from typing import Any
 
 import gradpath
 from gradpath_plugins.guidance.forecast.tenths import forecasts_in_tenths
+from gradpath_plugins.guidance.once import SharedValues
 from gradpath_plugins.guidance.wording import among_whom, outcome_words
 
 
@@ -17,6 +18,7 @@ class ForecastAdviser:
             run.trusted_forecasts.to_dict("index"),
             run.needs_support.to_dict(),
         )
+        shared = SharedValues()
         for student, tenths in forecasts_in_tenths(run).items():
             if needs_support[student]:
                 continue
@@ -27,7 +29,7 @@ class ForecastAdviser:
             ]
             said = " and ".join(f"{chances[name]:.0%} for {name!r}" for name in tenths)
             yield gradpath.Finding(
-                student, "forecast", "findings/forecast.txt", among | {"outcomes": outcomes},
+                student, "forecast", "findings/forecast.txt", shared(among | {"outcomes": outcomes}),
                 section="outlook", priority=10, figure="estimate",
                 group_size=min(sizes[name] for name in tenths),
                 shares=tuple((share, 10) for share in tenths.values()), from_model=True,

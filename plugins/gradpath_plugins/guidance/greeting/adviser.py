@@ -6,6 +6,7 @@ from typing import Any
 import gradpath
 from gradpath.helpers import DONE
 from gradpath_plugins.guidance.activities import speaks_of_study
+from gradpath_plugins.guidance.once import SharedValues
 from gradpath_plugins.guidance.paths.artifacts import POOLS, ROUTES, Pick
 from gradpath_plugins.guidance.paths.goals import goals_of
 from gradpath_plugins.guidance.peers.shares import groups_in_tenths
@@ -26,13 +27,14 @@ class GreetingAdviser:
 def _greetings(run: gradpath.Run) -> Iterator[gradpath.Finding]:
     goals, groups = goals_of(run), run.students.roster["group"][run.students.current].astype("str")
     labels = {group: run.quoting.group_label(group) for group in groups.dropna().unique()}
+    shared = SharedValues()
     for student, group in zip(run.students.current, groups, strict=True):
         goal, label = goals.get(student), labels.get(group)
         if goal or label:
             values = {"group": label, "goal": goal, "is_study": speaks_of_study(goal or "")}
             values["is_title"] = len((goal or "").split()) <= _LONGEST_TITLE
             yield gradpath.Finding(
-                student, "opening", "findings/opening.txt", values, section="opening",
+                student, "opening", "findings/opening.txt", shared(values), section="opening",
                 particular=bool(goal), news=("goal",),
                 reason="This is from the student's own record.",
             )  # fmt: skip

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradpath
 from gradpath.helpers import is_bare_code, is_no_answer
+from gradpath_plugins.guidance.once import SharedValues
 
 _REASONS = {
     True: "The student's chance of a poor outcome is at least {:.0%}, so they need support.",
@@ -24,8 +25,9 @@ class InvitationAdviser:
         contacts = (
             adviser_contacts["booking_link"].fillna(adviser_contacts["email"]).dropna().to_dict()
         )
+        shared = SharedValues()
         for student, soon in zip(students.current, run.needs_support.tolist(), strict=True):
-            name = advisers.get(student)
+            name, its_contact = advisers.get(student), contacts.get(student, contact)
             names = (
                 [None] if name is None or is_bare_code(name) or is_no_answer(name) else [name, None]
             )
@@ -39,13 +41,13 @@ class InvitationAdviser:
                     student,
                     "invitation",
                     "findings/invitation.txt",
-                    {"soon": soon, "adviser": adviser, "contact": contacts.get(student, contact)},
+                    shared({"soon": soon, "adviser": adviser, "contact": its_contact}),
                     particular=False,
                     routine=was_urged or not soon,
                     news=("soon",),
                     priority=100 * soon,
                     reason=_REASONS[soon].format(run.support_at),
-                    evidence={"needs support": soon, "support_at": run.support_at},
+                    evidence=shared({"needs support": soon, "support_at": run.support_at}),
                 )
 
 

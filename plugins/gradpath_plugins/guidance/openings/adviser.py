@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import gradpath
 from gradpath.helpers import plain_words
 from gradpath_plugins.guidance.activities import sort_of, speaks_of_study
+from gradpath_plugins.guidance.once import SharedValues
 from gradpath_plugins.guidance.openings.aims import Aim, Aims
 from gradpath_plugins.guidance.paths.lines import holds
 from gradpath_plugins.guidance.steps.artifacts import PROSPECTS, Step
@@ -70,7 +71,7 @@ class _Matcher:
         self._is_too_soon = [o.closes is not None and o.closes < soon for o in openings]
         self._lot_words = [f"{o.title}\n{o.organization}\n{o.link}" for o in openings]
         self._suits, self._serving = cache(self._suits_anew), cache(self._serving_anew)
-        self._values = cache(self._values_anew)
+        self._values, self._shared = cache(self._values_anew), SharedValues()
 
     def findings(self, student: str) -> Iterator[gradpath.Finding]:
         aims, earlier = tuple(self.aims.of(student)), self.run.earlier.get(student, ())
@@ -101,7 +102,7 @@ class _Matcher:
                 waiting.remove(place)
                 topic, values = f"step: {step['column']}", self._values(place, False)
                 if not any(letter.on(topic) for letter in earlier):  # Its reason is given once.
-                    values = values | {"step": words}
+                    values = self._shared(values | {"step": words})
                 reason = f"It is a way to take this step. {step_reason(self.run, step)}"
                 yield _finding(student, self.openings[place], topic, priority, reason, values, step)
         chosen: dict[tuple[str, str], int] = {}

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradpath
 from gradpath_plugins.guidance.forecast.tenths import forecasts_in_tenths
+from gradpath_plugins.guidance.once import SharedValues
 from gradpath_plugins.guidance.strengths.artifacts import STRENGTHS
 from gradpath_plugins.guidance.wording import who_left
 
@@ -21,6 +22,7 @@ class ReasonsAdviser:
     def advise(self, run: gradpath.Run) -> Iterator[gradpath.Finding]:
         columns, who = run.students.columns, who_left(run.students)
         told, needs_support = forecasts_in_tenths(run), run.needs_support.to_dict()
+        shared = SharedValues()
         for student, strengths in run.read(STRENGTHS).items():
             subjects, ahead, activities = (
                 sorted(
@@ -41,7 +43,7 @@ class ReasonsAdviser:
                 has_forecast = student in told and not needs_support[student]
                 named = zip(_REASONS, (subjects, ahead, activities), strict=True)
                 yield gradpath.Finding(
-                    student, "strengths", "findings/strengths.txt", values,
+                    student, "strengths", "findings/strengths.txt", shared(values),
                     section="outlook" if has_forecast else "strengths", quotes=quotes,
                     news=("subjects",),
                     reason=" ".join(reason for reason, conditions in named if conditions),
