@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.office_rules import load_office_rules
 from gradpath.letters.templates import Templates
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
-from gradpath.parallel import can_fork, workers
+from gradpath.parallel import Task, can_fork, workers
 from gradpath.plugins import Plugins
 from gradpath.progress import begin_phase
 from gradpath.stage_writer import StageWriter
@@ -80,8 +81,8 @@ def run(
         store = store if db or study.has_file else Store.temporary()
         store.check_writable()
         is_first = fresh or not store.runs(study.path.name)
+        recalling = Task(partial(last_memories, store, study.path.name), may_fork=not is_first)
         reading = (lambda: read) if read else _start_reading(study, rehearse, store, is_first)
-        memories, versions = ({}, {}) if fresh else last_memories(store, study.path.name)
         ledger = Ledger(store, study.path.name)
         dataset = ledger.with_goals(replace(reading(), tables={}))
         # A run with nothing to learn need not import the classifier. Training checks it otherwise.
@@ -103,6 +104,7 @@ def run(
             "Each academic year is a new mailing. Say when one ends with "
             "`gradpath study set leaves MONTH`."
         )
+    memories, versions = ({}, {}) if fresh else recalling()
     stages = start_learning(dataset, classifier, earlier, memories)
     advisers = Advisers(ledger, persons)
     batches = StageWriter(advisers, correspondence, had, again, rehearse).start(stages)

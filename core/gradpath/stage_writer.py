@@ -57,7 +57,7 @@ class StageWriter:
             return [part for batch in self._write(stage) for part in batch()], stage.results
 
         _ = stage.training.results  # A fork cannot wait for another fork.
-        done = in_background(work, stage.run.context.plugins, cores=max(cores, 1))
+        done = in_background(work, stage.run.context.plugins, cores=cores)
 
         @cache
         def parts() -> list[StudentRecords]:

@@ -313,13 +313,9 @@ def full_names(parts: pd.DataFrame) -> pd.Series:
 
     def joined(name_parts: Iterable[Any]) -> str | None:
         words = [part for part in name_parts if isinstance(part, str) and part]
-        is_chinese = not (whole := "".join(words)).isascii() and re.fullmatch(
-            "[\u3400-\u9fff]+", whole
-        )
+        whole = "".join(words)
+        is_chinese = not whole.isascii() and re.fullmatch("[\u3400-\u9fff]+", whole)
         return ("".join(words[::-1]) if is_chinese else " ".join(words)) or None
 
-    return pd.Series(
-        map(joined, zip(*(column.tolist() for _, column in parts.items()), strict=True)),
-        parts.index,
-        dtype="str",
-    )
+    rows = zip(*(column.tolist() for _, column in parts.items()), strict=True)
+    return pd.Series(map(joined, rows), parts.index, dtype="str")

@@ -27,9 +27,10 @@ class ForecastAdviser:
                 outcome_words(run, name) | {"tenths": share, "or_more": chances[name] >= 0.95}
                 for name, share in tenths.items()
             ]
+            values = shared(among | {"outcomes": outcomes})
             said = " and ".join(f"{chances[name]:.0%} for {name!r}" for name in tenths)
             yield gradpath.Finding(
-                student, "forecast", "findings/forecast.txt", shared(among | {"outcomes": outcomes}),
+                student, "forecast", "findings/forecast.txt", values,
                 section="outlook", priority=10, figure="estimate",
                 group_size=min(sizes[name] for name in tenths),
                 shares=tuple((share, 10) for share in tenths.values()), from_model=True,
