@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_limits
 T = TypeVar("T")
 Item = TypeVar("Item")
 _most_workers = ContextVar("most_workers", default=8)
-_YIELDING = 5
+_NICENESS = 5
+"""How far a fork gives way to the process that it serves, and that others wait for."""
 _SHARED: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
 
 
@@ -79,7 +80,7 @@ class Task(Generic[T]):
             self._abandon = weakref.finalize(self, _stop, os.getpid(), child, file)
             return
         try:
-            os.nice(0 if cores else _YIELDING)
+            os.nice(_NICENESS if cores else 2 * _NICENESS)
             _most_workers.set(max(cores, 1))
             with threadpool_limits(1):  # OpenMP's threads do not survive a fork.
                 _Sending(file, self._shared).dump(self._work())

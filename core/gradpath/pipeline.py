@@ -23,6 +23,7 @@ from gradpath.letters.correspondence import Correspondence
 from gradpath.letters.office_rules import load_office_rules
 from gradpath.letters.templates import Templates
 from gradpath.mistakes import gathering_mistakes, going_on_past_mistakes
+from gradpath.packs import use_packs
 from gradpath.parallel import Task, can_fork, workers
 from gradpath.plugins import Plugins
 from gradpath.progress import begin_phase
@@ -82,9 +83,9 @@ def run(
         store.check_writable()
         is_first = fresh or not store.runs(study.path.name)
         recalling = Task(partial(last_memories, store, study.path.name), may_fork=not is_first)
-        reading = (lambda: read) if read else _start_reading(study, rehearse, store, is_first)
         ledger = Ledger(store, study.path.name)
-        dataset = ledger.with_goals(replace(reading(), tables={}))
+        dataset = replace(read, tables={}) if read else _read(study, rehearse, store, is_first)
+        dataset = ledger.with_goals(dataset)
         # A run with nothing to learn need not import the classifier. Training checks it otherwise.
         correspondence = _checked(dataset, classifier if is_first else None)
         _refuse_no_current(dataset)
@@ -121,13 +122,8 @@ def run(
     return store.save(records, with_it=record)
 
 
-def _start_reading(
-    study: Study, rehearse: bool, store: Store, will_learn: bool
-) -> Callable[[], Dataset]:
-    """A function that gives the study's data.
-
-    If the run will learn, the files are read on another core while its libraries are imported.
-    """
+def _read(study: Study, rehearse: bool, store: Store, will_learn: bool) -> Dataset:
+    """A run's data. If it will learn, another core reads while this one imports the libraries."""
     plugins = Plugins(study.folder)
 
     def read() -> Dataset:
@@ -135,14 +131,15 @@ def _start_reading(
         return replace(load_dataset(study, rehearse, plugins, store.path), tables={})
 
     if not (will_learn and study.has_file and can_fork()):
-        return read
+        return read()
     kinds = ["source", "preparer", "relation-builder"]
     reading = in_background(read, plugins, kinds, workers())
     model = study.settings.model
     plugins.preload("adviser", "analysis", names=[model.classifier, model.rules, model.clusterer])
-    with suppress(GradpathError):  # This also makes the study's language packs the ones in use.
+    use_packs(plugins)  # As reading does in the fork.
+    with suppress(GradpathError):
         Templates(plugins, study, study.settings.study.language).gaps()
-    return reading
+    return reading()
 
 
 def load_dataset(

@@ -1,5 +1,6 @@
 """Conditions: the simple tests on a record that trees and advisers state."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -8,7 +9,7 @@ import pandas as pd
 
 from gradpath.data.expressions import quote_name
 
-_BOUNDS = {"<": pd.Series.lt, "<=": pd.Series.le, ">": pd.Series.gt, ">=": pd.Series.ge}
+_BOUNDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,16 @@ class Condition:
     def holds(self, frame: pd.DataFrame) -> pd.Series:
         """A mask of the rows that are known to meet the condition."""
         values = frame[self.column]
-        return (
-            values.isin(self.value)
-            if isinstance(self.value, tuple)
-            else _BOUNDS[self.op](values, self.value)
-        )
+        if isinstance(self.value, tuple):
+            return values.isin(self.value)
+        meets: pd.Series = _BOUNDS[self.op](values, self.value)
+        return meets
+
+    def holds_for(self, value: Any) -> bool:
+        """Whether one student's value meets the condition. None, for a gap, does not."""
+        if isinstance(self.value, tuple):
+            return value in self.value
+        return value is not None and bool(_BOUNDS[self.op](value, self.value))
 
 
 def as_expression(conditions: Iterable[Condition]) -> str:

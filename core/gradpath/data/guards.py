@@ -170,7 +170,7 @@ def _other_scale(past: pd.Series, now: pd.Series) -> bool:
     if outside >= max(min(3, len(now)), 0.1 * len(now)):
         return True
     # Marks out of 4 lie inside a range that starts at 0, so the shapes are compared too.
-    both = np.concatenate([past, now])
+    both = np.unique(np.concatenate([past, now]))
     below = [np.sort(part).searchsorted(both, "right") / len(part) for part in (past, now)]
     if len(now) < 10 or np.abs(below[0] - below[1]).max() < _FAR_APART:
         return False

@@ -57,7 +57,7 @@ def find_mixed_scales(students: Students) -> dict[str, str]:
 
 
 def _gap_between_groups(values: pd.Series, groups: pd.Series) -> str | None:
-    groups = groups.take(values.index)
+    groups = groups.take(values.index.to_numpy())
     by_group = values.groupby(groups)
     medians = by_group.median()
     if medians.max() < 2 * medians.min():

@@ -26,6 +26,7 @@ class StageLearner:
     `memories` are the last run's cached stages, by the key of their model. `code` is `code_key`.
     """
 
+    run: Run
     receipt: Receipt
     reused: str
     """What was not learnt again: "all", "the model" or "nothing"."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -29,23 +30,23 @@ class Promises:
     def __init__(self, run: Run) -> None:
         self.run, self.today = run, today()
         self.min_group = run.study.settings.study.min_group
-        self.recipients = set(run.students.current)
         self.supported = set(run.needs_support.index[run.needs_support])
         self.forecast = set(run.trusted_forecasts.index)
         self._searched: dict[int, tuple[object, list[float | str]]] = {}
-        self.owners: dict[str, set[str]] = {}
-        for role in ("name", "email"):
-            for student, text in run.students.by_role(role).dropna().items():
-                self.owners.setdefault(text, set()).add(str(student))
+        names, emails = run.students.by_role("name"), run.students.by_role("email")
+        self.personal = {*names.dropna().unique().tolist(), *emails.dropna().unique().tolist()}
+        ids = run.students.current
+        pairs = zip(names[ids].tolist(), emails[ids].tolist(), strict=True)
+        self.theirs = dict(zip(ids.tolist(), pairs, strict=True))
         # A name that is also a word of the study's, such as a major, gives nobody away.
         for _, values in run.students.inputs[run.quoting.columns].select_dtypes("category").items():
-            for text in values.cat.categories:
-                self.owners.pop(text, None)
+            self.personal.difference_update(values.cat.categories)
+        self._recorded = cache(self._recorded_anew)
 
     def broken_by(self, finding: Finding) -> str | None:
         """Why this finding must be withheld, if it must."""
         student, quoting = finding.student, self.run.quoting
-        if student not in self.recipients:
+        if student not in self.theirs:
             return "it is not for a current student"
         if finding.from_model and student not in self.forecast:
             return "the student has no forecast to trust"
@@ -69,14 +70,22 @@ class Promises:
                 return "it credits what went with worse outcomes"
             if not quoting.is_fit(condition):
                 return "it quotes what is not fit to quote"
-            if not quoting.true_of(condition)[student]:
+            if not condition.holds_for(self._recorded(condition.column).get(student)):
                 return "it quotes what is not in the student's record"
         for value in self._suspects(finding.values):
             if isinstance(value, float):
                 return "it holds an unknown number"
-            if student not in self.owners[value]:
+            if value not in self.theirs[student]:
                 return "it names someone else"
         return None
+
+    def _recorded_anew(self, column: str) -> dict[Any, Any]:
+        """The current students' own values of an input, without gaps or those filled in."""
+        students = self.run.students
+        values = students.inputs[column]
+        if column in students.filled:
+            values = values.mask(students.filled[column])
+        return values[students.current].dropna().to_dict()
 
     def _suspects(self, values: Mapping[str, Any]) -> list[float | str]:
         """The NaNs, infinities, names and addresses in a finding's values, which many share."""
@@ -86,7 +95,7 @@ class Promises:
                 [
                     value
                     for value in _leaves(dict(values))
-                    if (isinstance(value, str) and value in self.owners)
+                    if (isinstance(value, str) and value in self.personal)
                     or (isinstance(value, float) and not math.isfinite(value))
                 ],
             )

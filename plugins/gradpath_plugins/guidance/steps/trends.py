@@ -126,15 +126,20 @@ def _curve(students: gradpath.Students, name: str, rest: Matrix, had: pd.Series)
     ramps = pd.DataFrame(
         {i: (scores - knots[i]).clip(0, width) / width for i, width in enumerate(np.diff(knots))}
     )
-    weights, _ = _fit(ramps.fillna(ramps.mean()).to_numpy(), rest, had)
+    model = _fitted(np.hstack([ramps.fillna(ramps.mean()).to_numpy(), rest]), had)
+    weights = model.coef_[0, : ramps.shape[1]]
     return {"knots": knots.tolist(), "heights": [0.0, *np.cumsum(weights).tolist()]}
+
+
+def _fitted(X: Matrix, had: pd.Series) -> Any:
+    return LogisticRegression(C=1 / _RIDGE, solver="newton-cholesky", tol=1e-6).fit(X, had)
 
 
 def _fit(studied: Matrix, controls: Matrix, had: pd.Series) -> tuple[Matrix, Matrix]:
     """The logistic weights of `studied`, with `controls` held equal, and their standard errors."""
     X = np.hstack([studied, controls])
-    model = LogisticRegression(C=1 / _RIDGE, solver="newton-cholesky", tol=1e-7)
-    chances = model.fit(X, had).predict_proba(X)
+    model = _fitted(X, had)
+    chances = model.predict_proba(X)
     # scikit-learn gives no standard errors. They follow from the curvature at its solution.
     X = np.column_stack([X, np.ones(len(X))])
     curvature = (X.T * chances.prod(axis=1)) @ X + np.diag([*[_RIDGE] * (X.shape[1] - 1), 0])
