@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 T = TypeVar("T")
 Item = TypeVar("Item")
 _most_workers = ContextVar("most_workers", default=8)
-_NICENESS = 5
+_NICENESS = 4
 """How far a fork gives way to the process that it serves, and that others wait for."""
 _SHARED: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
 
