@@ -29,7 +29,7 @@ for _ in range(3):
     pandas.read_csv(sys.argv[1])
     print(time.perf_counter() - started)
 """
-TICK, TICKS_BETWEEN_WEIGHINGS = 0.05, 6
+TICK = 0.05
 
 
 def gigabytes(process):
@@ -43,13 +43,13 @@ def gigabytes(process):
     return total / 1e9
 
 
-def one_run(campus, options):
+def one_run(campus, options, is_weighed):
     timings = subprocess.check_output([sys.executable, "-c", READ_CSV, campus / "card.csv"])
     unit, seconds, peaks = statistics.median(map(float, timings.split())), Counter(), Counter()
     with tempfile.TemporaryDirectory() as folder:
         progress, phase = Path(folder, "progress.json"), "reading"
         command = [sys.executable, "-m", "gradpath", "run", "--study", campus / "study.toml"]
-        last, ticks = time.perf_counter(), 0
+        last = time.perf_counter()
         process = psutil.Popen(
             [*command, "--db", f"{folder}/db", *options],
             env=os.environ | {"GRADPATH_PROGRESS_FILE": str(progress)},
@@ -60,13 +60,13 @@ def one_run(campus, options):
             time.sleep(TICK)
             now = time.perf_counter()
             seconds[phase], last = seconds[phase] + now - last, now
-            if (ticks := ticks + 1) % TICKS_BETWEEN_WEIGHINGS == 0:
+            if is_weighed:
                 peaks[phase] = max(peaks[phase], gigabytes(process))
             with suppress(FileNotFoundError):
                 phase = json.loads(progress.read_text())["phase"]
     if process.returncode:
         raise SystemExit(f"The run on {campus} failed.")
-    seconds["all"], peaks["all"] = seconds.total(), max(peaks.values())
+    seconds["all"], peaks["all"] = seconds.total(), max(peaks.values(), default=0)
     return [
         {"phase": name, "seconds": took, "over_read_csv": took / unit, "peak_gb": peaks[name]}
         for name, took in seconds.items()
@@ -80,10 +80,12 @@ def main():
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     options = ["--classifier", arguments.classifier] if arguments.classifier else []
-    runs = pd.DataFrame(
-        [row for _ in range(arguments.repeats) for row in one_run(arguments.campus, options)]
-    )
-    medians = runs.groupby("phase", sort=False).median().reset_index()
+    timed = (one_run(arguments.campus, options, False) for _ in range(arguments.repeats))
+    runs = pd.DataFrame([row for rows in timed for row in rows])
+    medians = runs.groupby("phase", sort=False).median()
+    # Weighing slows a run down, so it has one of its own.
+    weighed = pd.DataFrame(one_run(arguments.campus, options, True)).set_index("phase")
+    medians = medians.assign(peak_gb=weighed["peak_gb"]).reset_index()
     gradpath.print_rows(medians.to_dict("records"), digits=".1f")
     print("Each run:", runs["over_read_csv"][runs["phase"] == "all"].round(1).tolist())
 

@@ -38,6 +38,7 @@ class Chunk:
 
     Cells may be text or already typed. The other arguments say how the rows were read.
 
+    >>> import pandas as pd
     >>> chunk = Chunk(pd.DataFrame({"id": ["a", "b"]}, index=[3, 4]), set_aside={"title": [1]})
     """
 

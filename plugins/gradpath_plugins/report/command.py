@@ -58,7 +58,7 @@ def report(
             "out by comparing two public reports."
         )
     if afresh and not public:
-        raise gradpath.GradpathError("--afresh is for the public form. Add --public.")
+        raise gradpath.GradpathError("--afresh is for the public report. Add --public.")
     asked = {"level": level, "school": school, "group": group, "adviser": adviser}
     wanted = {key: names for key, names in asked.items() if names}
     needs_files = bool(public or wanted)
@@ -108,7 +108,7 @@ def _notes(scope: ReportScope) -> Iterator[str]:
     if published := scope.publications:
         for name, day in published.kept.items():
             yield (
-                f"the files have changed, but the class of {name} is shown as in the public form "
+                f"the files have changed, but the class of {name} is shown as in the public report "
                 f"of {day}, since comparing the two could reveal late answers. If that form was "
                 "never published, or is withdrawn, add --afresh."
             )

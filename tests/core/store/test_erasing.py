@@ -112,10 +112,13 @@ def test_a_run_does_not_bring_back_someone_who_was_erased_while_it_trained(
     office, cli, monkeypatch
 ):
     office.after_a_run()
-    learn = learner.learn
-    monkeypatch.setattr(
-        learner, "learn", lambda *run: [cli("student", "erase", "0401", "--yes"), learn(*run)]
-    )
+    learn = learner.StageLearner.learn
+
+    def erase_and_learn(stage):
+        cli("student", "erase", "0401", "--yes")
+        learn(stage)
+
+    monkeypatch.setattr(learner.StageLearner, "learn", erase_and_learn)
     run = office.run(fresh=True)
     assert min(letter.student for letter in run.letters()) == "0402" and not run.rows("receipts")
 

@@ -245,7 +245,7 @@ def test_a_public_report_says_when_it_repeats_earlier_figures_and_can_count_anew
     assert study()["outcome"]["class_sizes"] == {"2025": 1200}
     begun.upload({"graduates.csv": graduates(size=96)})
     said, repeated = public()
-    assert "is shown as in the public form" in said and "--afresh" not in said
+    assert "is shown as in the public report" in said and "--afresh" not in said
     assert "no knowledge rate" not in said
     said, anew = public(afresh="1")
     assert "Publish only one of the two" in said and anew not in (first, repeated)

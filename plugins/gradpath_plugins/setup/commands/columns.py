@@ -35,7 +35,7 @@ def set_columns(
         typer.Option(
             help="input, protected, ignored, undecided; id, name, email, cohort, group, school, "
             "level, count, adviser, language, goal; outcome, job, occupation, employer, industry, "
-            "course, place, hours, salary, date, detail or question."
+            "course, degree, institution, place, hours, salary, date, detail or question."
         ),
     ] = None,
     label: Annotated[str | None, typer.Option(help="What a letter calls it.")] = None,
