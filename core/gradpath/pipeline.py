@@ -111,6 +111,7 @@ def run(
     batches = StageWriter(advisers, correspondence, had, again, rehearse).start(stages)
     if any(stage.training.is_known for stage in stages):
         dataset.plugins.versions |= versions
+    _ = enrolment.sightings  # Now, and not once the other cores have nothing left to do.
     records = records_of(dataset, stages, batches, correspondence, openings, mailing)
     begin_phase("storing")
 

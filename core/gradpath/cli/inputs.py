@@ -35,13 +35,16 @@ def guard_inputs() -> Callable[[Path], None]:
     return refuse
 
 
-def files_named_by(study: Study) -> list[Path]:
+def files_named_by(study: Study, but_under: dict[str, Any] | None = None) -> list[Path]:
     """Every file that a study names. Any text counts, since plugins have keys of their own.
 
-    changed = max(file.stat().st_mtime for file in files_named_by(load_study("study.toml")))
+    `but_under` gives the keys to leave out, by their table.
+
+        changed = max(file.stat().st_mtime for file in files_named_by(load_study("study.toml")))
     """
     named = []
-    for text in dict.fromkeys(_texts_in(study.settings.model_dump(exclude_unset=True))):
+    keys = study.settings.model_dump(exclude_unset=True, exclude=but_under)
+    for text in dict.fromkeys(_texts_in(keys)):
         with suppress(RuntimeError):  # It begins with "~", and is no user's folder.
             named.append(Location(text.removeprefix("sqlite:///"), study.path.parent).path)
     if templates := study.settings.letters.templates:

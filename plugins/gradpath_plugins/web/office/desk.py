@@ -156,7 +156,9 @@ class Desk:
 
     @cached_property
     def _inputs(self) -> list[Path]:
-        named = [self.site.study_path, *cli.files_named_by(self.study)] if self.study else []
+        named = []
+        if self.study:  # The mail server's certificates change no letter.
+            named = [self.site.study_path, *cli.files_named_by(self.study, {"letters": {"send"}})]
         return list(dict.fromkeys([*filter(Path.is_file, named), *self.tables]))
 
     @cached_property
