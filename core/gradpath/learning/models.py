@@ -44,6 +44,8 @@ class Context:
     plugins: Plugins
     is_early: bool = False
     """Whether the inputs are of an early year, a stage at which little is known yet."""
+    has_records: bool = True
+    """Whether there are relations, or any input besides the programme, its school and its level."""
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -55,9 +57,9 @@ class Context:
             with going_on_past_mistakes():
                 match(name, known, "plugin", study.at("model"))
         is_early = any(stage.is_early for stage in dataset.stages[:1])
-        return cls(
-            students.inputs, dataset.relations, students.roster, study, dataset.plugins, is_early
-        )
+        has_records = bool(dataset.relations or students.has_record.any())
+        given = students.inputs, dataset.relations, students.roster, study, dataset.plugins
+        return cls(*given, is_early, has_records)
 
     @property
     def seed(self) -> int:

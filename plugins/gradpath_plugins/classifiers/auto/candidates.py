@@ -63,7 +63,7 @@ BUILT_IN = [
 
 
 def installed_candidates(
-    plugins: gradpath.Plugins, only: list[str] | None, is_early: bool = False
+    plugins: gradpath.Plugins, only: list[str] | None, only_steady: bool = False
 ) -> list[Candidate]:
     """The candidates to try, in order: every installed classifier, or `only` those named.
 
@@ -76,7 +76,7 @@ def installed_candidates(
         others += [name for name in installed if all(name != known.name for known in BUILT_IN)]
     # A replacement need not take the built-in one's options.
     built_in = [candidate for candidate in BUILT_IN if candidate.name not in others]
-    if is_early and only is None:  # The slow ones would be tried anew for every year.
+    if only_steady and only is None:
         built_in = [candidate for candidate in built_in if not candidate.is_erratic]
     listed = [*built_in[:1], *map(Candidate, dict.fromkeys(others)), *built_in[1:]]
     return [candidate for candidate in listed if candidate.name in installed]

@@ -38,7 +38,9 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_ = np.array(sorted(y.unique()), dtype=object)
         self.notes_: dict[str, dict[str, Any]] = {}
         self.relations_: list[dict[str, Any]] = []
-        candidates = installed_candidates(context.plugins, self.candidates, context.is_early)
+        # Flexible models are slow, and have little to find in an early record or a programme.
+        is_plain = context.is_early or not context.has_records
+        candidates = installed_candidates(context.plugins, self.candidates, is_plain)
         if not candidates:
             raise ValueError("it has no classifier to try.")
         # Both settings are shared by all threads, so they are made once, around them.
