@@ -33,7 +33,7 @@ class Candidate:
 
     @property
     def is_costly(self) -> bool:
-        """Whether this candidate waits for boosting to help, given enough graduates to tell."""
+        """Whether this candidate is tried only once boosting has added something."""
         return self.is_erratic and self.a_row > 0 and not self.needs_relations
 
     def seconds(self, rows: int, cells_a_row: int) -> float:

@@ -18,7 +18,6 @@ from gradpath_plugins.numeric_inputs import on_one_thread
 
 _LEAST_FOR_CHOOSING = 10
 _LEAST_WEIGHT = 0.04
-_ENOUGH_TO_JUDGE = 1_000
 _LARGE = 30_000
 _NEXT_TO_NOTHING = 0.001
 _HELPS_BY_ERRORS = 2.0
@@ -86,8 +85,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         relations = self._helpful_relations(trials, candidates[0])
         tried = self._within_budget(trials, candidates, relations)
         is_large = len(trials.y) > _LARGE
-        can_judge = len(trials.labels) >= _ENOUGH_TO_JUDGE and self.candidates is None
-        later = [candidate for candidate in tried if candidate.is_costly and can_judge]
+        later = [one for one in tried if one.is_costly and self.candidates is None]
         logs = self._logs(
             trials, [candidate for candidate in tried if candidate not in later], relations
         )

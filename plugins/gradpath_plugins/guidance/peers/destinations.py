@@ -78,12 +78,14 @@ def _shown_counts(
     if known.empty:
         return {}
     common = known.value_counts().index.difference(list(left_out), sort=False)[:_MOST_VALUES]
-    table = pd.crosstab(profile_of[known.index], known.where(known.isin(common), ""))
+    profiles = profile_of[known.index]
+    sizes = known.groupby([profiles, known.where(known.isin(common), "")]).size()
+    table = sizes.unstack(fill_value=0)  # `crosstab` takes three times as long.
     shown = table.mask(hidden_in_table(table, least, never_shown=[""]), 0)
     shown.loc[WHOLE] = table.sum().mask(hidden_in_list(table.sum(), least), 0)
     results = {}
     for number, counts in shown.to_dict("index").items():
-        profile_values = known if number == WHOLE else known[profile_of[known.index] == number]
+        profile_values = known if number == WHOLE else known[profiles == number]
         ranked = [
             (v, counts.get(v, 0))
             for v in profile_values[~profile_values.isin(left_out)]
