@@ -105,7 +105,8 @@ def sample(
     ledger = cli.open_ledger(study, db)
     chosen = select(ledger, gradpath.StudentFilter(group, cohort, adviser))
     rows = {row["student"]: row for row in chosen.rows()}
-    counts = covering_sample(rows.values())
+    contents = chosen.roll.contents()
+    counts = covering_sample(rows.values(), contents)
     ids = sorted(counts, key=lambda id: -counts[id])
     if read:
         for id in ids:
@@ -114,7 +115,7 @@ def sample(
     more = cli.list_columns(ledger.run)
     listed = [
         {"id": id, "status": rows[id]["status"], "stands_for": counts[id]}
-        | {"needs_support": bool(rows[id]["needs_support"]), "rules": "; ".join(rows[id]["rules"])}
+        | {"needs_support": bool(rows[id]["needs_support"]), "rules": "; ".join(contents[id].rules)}
         | more[id]
         for id in ids
     ]

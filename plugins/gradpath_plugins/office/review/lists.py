@@ -117,7 +117,8 @@ class StudentList:
         return np.isin(self.roll.columns[column], [codes[v] for v in values if v in codes])
 
     def _sample(self, chosen: Mask) -> Mask:
-        ids = covering_sample(self.roll.rows[place] for place in np.flatnonzero(chosen))
+        rows = (self.roll.rows[place] for place in np.flatnonzero(chosen))
+        ids = covering_sample(rows, self.roll.contents())
         return chosen & self._has("student", ids)
 
     @cached_property

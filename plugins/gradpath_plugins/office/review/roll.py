@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 import gradpath
 from gradpath_plugins.office.casework import cases
 from gradpath_plugins.office.outreach.artifacts import RISKS
+from gradpath_plugins.office.review.sampling import Contents, contents_of
 
 Row = dict[str, Any]
 
@@ -27,11 +29,11 @@ STATUSES = ["held", "unknown", "out of date", "draft", "approved", "sent", "opte
 CASES = ["asked", "to contact", *cases.STEPS]
 """The statuses of a letter and the states of a case, from the one that most needs an adviser."""
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.2
 _NAMES = ["student", "group", "cohort", "adviser"]
 _FIXED = [*_NAMES, "needs_support", "risk"]
 _CHANGING = ["status", "case", "edited", "changed", "touched"]
-_OF_THE_RUN = ("is_for_outreach", "risk", "reasons", "topics", "rules")
+_OF_THE_RUN = ("is_for_outreach", "risk", "reasons")
 _PLAIN_LETTERS = str.maketrans("øłđıð-,，_", "oldid    ", "'’‘`ʼ")
 
 
@@ -60,6 +62,8 @@ class Roll:
     edition: tuple[int, datetime.date]
     """The run and the day that the roll is for. By the next day, a letter may be out of date."""
     moment: Any
+    contents: Callable[[], dict[str, Contents]]
+    """What each student's letter says. It is slow to read, so that waits until it is wanted."""
 
     @property
     def last_event(self) -> int:
@@ -86,7 +90,8 @@ def current_roll(ledger: gradpath.Ledger) -> Roll:
             places = {row["person"]: place for place, row in enumerate(rows)}
             codes, words = _codes_of(rows), list(map(_words_of, rows))
             columns = {name: _column(name, rows, codes) for name in [*_FIXED, *_CHANGING]}
-            roll = Roll(rows, columns, codes, words, places, began, edition, moment)
+            contents = cache(partial(contents_of, _unshared(ledger)))
+            roll = Roll(rows, columns, codes, words, places, began, edition, moment, contents)
         _rolls[ledger.store] = roll
         return roll
 
@@ -115,24 +120,24 @@ def reading_ahead(open_ledger: Callable[[], gradpath.Ledger]) -> Iterator[None]:
         watcher.join()
 
 
+def _unshared(ledger: gradpath.Ledger) -> gradpath.StoredRun:
+    """The latest run, without what has been cached on the ledger's own."""
+    return gradpath.StoredRun(ledger.store, ledger.run.id, ledger.run.record)
+
+
 def _read_all(ledger: gradpath.Ledger, mailing_began: str) -> list[Row]:
     casework, rows = cases.all_cases(ledger), ledger.standings()
     rows += ledger.standings(casework.keys() - {row["person"] for row in rows})
-    run = gradpath.StoredRun(ledger.store, ledger.run.id, ledger.run.record)
-    risks, findings = run.get(RISKS) or {}, dict[str, list[Row]]()
-    for finding in run.rows("findings", columns="student, topic, rule"):
-        findings.setdefault(finding["student"], []).append(finding)
+    run = _unshared(ledger)
+    risks = run.get(RISKS) or {}
     in_run = {row["person"] for row in run.rows("students", columns="person")}
     for row in rows:
         # Someone who has left the run may have had an id that is now another's.
         risk = risks.get(row["student"]) if row["person"] in in_run else None
-        said = findings.get(row["student"], []) if row["run"] else []
         row |= {
             "is_for_outreach": bool(risk or row["needs_support"]),
             "risk": risk and risk["risk"],
             "reasons": "; ".join(risk["reasons"] if risk else ()),
-            "topics": frozenset(finding["topic"] for finding in said),
-            "rules": tuple(finding["rule"] for finding in said if finding["rule"]),
         }
         row |= _case_of(row, casework, mailing_began)
     return sorted(rows, key=lambda row: (searchable(row["name"] or ""), row["student"]))

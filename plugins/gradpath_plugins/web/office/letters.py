@@ -34,7 +34,7 @@ def letters(desk: Desk) -> Any:
 def _summary(desk: Desk, run: gradpath.StoredRun) -> Row:
     everyone = select(desk.ledger)
     sample = select(desk.ledger, sample=str(everyone.roll.last_event)).rows()
-    written = [row for row in everyone.rows() if row["topics"] and not row["opted_out"]]
+    written = [row for row in everyone.rows() if row["run"] and not row["opted_out"]]
     # The sample covers what letters say. Any others are of programmes that it lacks.
     others = {row["group"]: row for row in written} | {row["group"]: None for row in sample}
     shown = [*sample, *filter(None, others.values())][:_SHOWN]
