@@ -32,6 +32,7 @@ RUNS = [
     ["campus", "{large}", "gat", "spe-tnn"],
     ["forms", "{data}/tools/make_campus.py", "{data}/studies/placement.toml"],
     ["trees", "{large}/study.toml"],
+    ["j48", "{data}", "{large}/study.toml"],
     ["clusters"],
     ["pipeline", "{tenth}"],
     ["pipeline", "{large}"],
