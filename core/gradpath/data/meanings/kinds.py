@@ -116,18 +116,21 @@ def _put_together(meanings: list[str]) -> KindReading:
 
 def _facts(meanings: list[str]) -> list[str]:
     """The facts that an answer's phrases state. "Not", "seeking" and "planning" govern the next."""
-    facts, governor, last = list[str](), "", ""
+    facts, governor, last, is_carried = list[str](), "", "", False
     for meaning in meanings:
         doing = meaning.removeprefix(_LIKELY)
         if meaning in ("pause", "either"):
             facts += ["unsure"] * bool(facts and governor == "denial")
             governor = last if meaning == "either" else ""
+            is_carried = bool(governor)
         elif meaning == "denial":
             governor = last = meaning
+            is_carried = False
         elif meaning in ("seeking", "intent"):
             facts.append("not_seeking" if governor == "denial" else meaning)
             facts += ["unsure"] * (meaning == "intent")
             governor = last = "wish"
+            is_carried = False
         elif meaning in ("part_time", "full_time") and governor:
             facts += ["unsure"] * (governor == "denial")
         elif meaning not in ("filler", ""):
@@ -135,8 +138,9 @@ def _facts(meanings: list[str]) -> list[str]:
                 facts.append(f"no {doing}" if doing in _DOINGS else "unsure")
             elif governor != "wish" or doing not in _DOINGS:
                 facts.append(meaning)
-            facts += ["unsure"] * (doing != meaning)
-            governor, last = "", governor
+            # In "Seeking work / freelance", there is no telling how far the first word reaches.
+            facts += ["unsure"] * (doing != meaning or (is_carried and doing in _DOINGS))
+            governor, last, is_carried = "", governor, False
     return facts + ["unsure"] * (governor == "denial")  # As in "Placed: no".
 
 
