@@ -160,3 +160,10 @@ def test_each_kind_of_new_plugin_passes_its_own_tests_and_takes_part_in_a_run(
     assert any("spring workshop" in path.read_text() for path in Path("out").glob("*.json"))
     assert "draft" in python("gradpath", "my-command")
     assert "least complete" in python("gradpath", "analyze", "my-analysis")
+
+
+def test_the_new_classifier_runs_where_only_programmes_are_known(office, cli):
+    cli("plugins", "new", "mine", "--kind", "classifier")
+    (source,) = office.folder.glob("mine/**/__init__.py")
+    office.plugin(source.read_text("utf-8"), students={"inputs": ["major"]}, columns=None)
+    assert len(office.run(classifier="mine").forecasts()) == 60

@@ -83,7 +83,7 @@ def _phrases(text: str, language: Lexicon) -> Iterator[tuple[str, int]]:
     words, marks, pieces = "", {}, _BETWEEN_CLAUSES.split(text)
     for piece, mark in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         words = plain_words(f"{words} {piece}")
-        marks[len(words)] = "either" if mark == "/" else "pause"
+        marks[len(words)] = "slash" if mark == "/" else "pause"
     at, any_phrase = 0, any_list.regex_for(words)
     while at < len(words):
         tried = lists.items() if any_phrase.match(words, at) else ()  # Most words are in no list.
@@ -108,7 +108,7 @@ def _put_together(meanings: list[str]) -> KindReading:
         if stated & needed and stated <= needed | beside:
             is_part_time = kind == "work" and hours == {"part_time"}
             return KindReading("part-time work" if is_part_time else kind, True)
-    likeliest: Any = _likeliest(facts, "either" in meanings)
+    likeliest: Any = _likeliest(facts, "either" in meanings or "slash" in meanings)
     if likeliest in ("work", None) and hours == {"part_time"}:
         return KindReading("part-time work")
     return KindReading(likeliest or ("work" if hours else None))
@@ -119,16 +119,18 @@ def _facts(meanings: list[str]) -> list[str]:
     facts, governor, last, is_carried = list[str](), "", "", False
     for meaning in meanings:
         doing = meaning.removeprefix(_LIKELY)
-        if meaning in ("pause", "either"):
+        if meaning in ("pause", "either", "slash"):
             facts += ["unsure"] * bool(facts and governor == "denial")
-            governor = last if meaning == "either" else ""
-            is_carried = bool(governor)
+            governor = "" if meaning == "pause" else last
+            # In "Seeking work / freelance", there is no telling how far the first word reaches.
+            is_carried = meaning == "slash" and bool(governor)
         elif meaning == "denial":
             governor = last = meaning
             is_carried = False
         elif meaning in ("seeking", "intent"):
-            facts.append("not_seeking" if governor == "denial" else meaning)
-            facts += ["unsure"] * (meaning == "intent")
+            is_denied = governor == "denial"
+            facts.append("not_seeking" if is_denied and not is_carried else meaning)
+            facts += ["unsure"] * (meaning == "intent" or (is_denied and is_carried))
             governor = last = "wish"
             is_carried = False
         elif meaning in ("part_time", "full_time") and governor:
@@ -138,7 +140,6 @@ def _facts(meanings: list[str]) -> list[str]:
                 facts.append(f"no {doing}" if doing in _DOINGS else "unsure")
             elif governor != "wish" or doing not in _DOINGS:
                 facts.append(meaning)
-            # In "Seeking work / freelance", there is no telling how far the first word reaches.
             facts += ["unsure"] * (doing != meaning or (is_carried and doing in _DOINGS))
             governor, last, is_carried = "", governor, False
     return facts + ["unsure"] * (governor == "denial")  # As in "Placed: no".

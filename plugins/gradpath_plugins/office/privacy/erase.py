@@ -49,6 +49,7 @@ def erase(
     runs = ledger.store.runs()
     is_compacted = ledger.erase(subjects)
     count = sum(subject.runs for subject in subjects)
-    found = f"Erased from {count} runs." if count else "No stored run held a letter for them."
+    found = f"Erased from {count} run{'s' * (count > 1)}."
+    found = found if count else "No stored run held a letter for them."
     print(f"{found} Later runs leave them out.")
     print_copies(ledger, study, runs, is_compacted)

@@ -1,4 +1,4 @@
-"""Gaussian naive Bayes on the numeric inputs."""
+"""Gaussian naive Bayes, with a column of 0 and 1 for each category."""
 
 from typing import Any, Self
 
@@ -11,12 +11,12 @@ GRADPATH_API = 1
 
 
 class GaussianBayes:
-    def __init__(self, smoothing: float = 1e-6) -> None:  # The keys of [model.example-name].
+    def __init__(self, smoothing: float = 1e-3) -> None:  # The keys of [model.example-name].
         self.smoothing = smoothing
 
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
         """X holds floats and categoricals, indexed by student id."""
-        self.means_ = X.select_dtypes("number").mean()
+        self.means_ = pd.get_dummies(X, dtype=float).mean().dropna()
         self.model_ = GaussianNB(var_smoothing=self.smoothing).fit(self._numbers(X), y)
         self.classes_ = self.model_.classes_
         return self
@@ -25,7 +25,8 @@ class GaussianBayes:
         return self.model_.predict_proba(self._numbers(X))
 
     def _numbers(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[self.means_.index].fillna(self.means_)
+        numbers = pd.get_dummies(X, dtype=float).reindex(columns=self.means_.index, fill_value=0.0)
+        return numbers.fillna(self.means_)
 
 
 @gradpath.hookimpl
