@@ -3,7 +3,7 @@
 python benchmarks/real_reports.py OFFICES [--only NAME]... [--keep FOLDER]
 
 OFFICES is as for real_offices.py. Each office is set up by taking every proposal. Both forms of its
-report are read in English, and checked against the count and against their PDF and workbook.
+report are read as text, and checked against the count and against their PDF and workbook.
 """
 
 import argparse
@@ -260,12 +260,15 @@ def score(source, folder):
         set_up_in(folder, source / "exports")
     key = json.loads((source / "key.json").read_text(encoding="utf-8"))
     people = graduates_in(folder, key)
-    files = tomllib.loads((folder / "study.toml").read_text("utf-8"))["outcome"]["files"].values()
+    study = tomllib.loads((folder / "study.toml").read_text("utf-8"))
+    if study["study"].get("language") != "zh":  # The checks know English and Chinese headings.
+        run_gradpath(folder, "study", "set", "language", "en")
+    files = study["outcome"]["files"].values()
     questions = [key["roles"]["salary"]] if "salary" in key["roles"] else []
     questions += [name for file in files for name in file.get("questions", [])]
     for name, options in {"report": [], "public-report": ["--public", "--afresh"]}.items():
-        run_gradpath(folder, "report", "--xlsx", "--language", "en", *options)
-        run_gradpath(folder, "report", f"{name}.pdf", "--language", "en", *options)
+        run_gradpath(folder, "report", "--xlsx", *options)
+        run_gradpath(folder, "report", f"{name}.pdf", *options)
         page = Page(folder / f"{name}.html")
         check = Check(people, key, page, bool(options))
         missed, on_first = check.first_page(questions), check.right
