@@ -41,11 +41,12 @@ def as_worker(title: str) -> str:
 def as_degree(degree: str) -> str:
     """A degree's name as in "a master's degree" or "an MBA".
 
-    >>> as_degree("Masters"), as_degree("MSc Public Health")
-    ("a master's degree", 'an MSc Public Health')
+    >>> as_degree("Masters"), as_degree("MSc Public Health"), as_degree("M.Tech")
+    ("a master's degree", 'an MSc Public Health', 'an M.Tech')
     """
     is_a_title = re.match(r"[A-Z]\.?[a-z]?[A-Z]\S* ", degree)  # As in "MSc Public Health".
-    words = degree if is_a_title else re.sub(r"\b[A-Z][a-z]{3,}", lambda w: w[0].lower(), degree)
+    capitalised = r"(?<![\w.])[A-Z][a-z]{3,}"
+    words = degree if is_a_title else re.sub(capitalised, lambda word: word[0].lower(), degree)
     words = re.sub(r"^(master|bachelor)['’]?s?$", r"\1's degree", words)
     spoken = words.upper().replace(".", "") if words[1:2] == "." else words
     return f"{_article(spoken)} {words}"
