@@ -17,7 +17,7 @@ class Candidate:
     name: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
     in_trials: dict[str, Any] = field(default_factory=dict, hash=False)
-    """More options, which make a trial quicker and change its score by next to nothing."""
+    """More options, which make a large trial quicker and change its score by next to nothing."""
     fixed: float = 0.0
     a_row: float = 0.0
     a_cell: float = 0.0

@@ -20,6 +20,8 @@ _MOST_TRAINED_ON = 16_000
 _ENOUGH_HELD_OUT = 1_800
 _MOST_HELD_OUT = 8_000
 _LEAST_COHORT = 200
+_ROUGH_FROM = 10_000
+"""With fewer graduates, the noise of rough trials would change letters after one late answer."""
 _PILOT_ROWS = 300
 _COMPONENTS = 6
 _WORTH_A_FORK = 0.3
@@ -56,8 +58,11 @@ class Trials:
         return [self._tried[key] for key in keys]
 
     def _logs_anew(self, tries: list[tuple[Candidate, list[str]]]) -> list[Array | str]:
+        is_large = len(self.y) >= _ROUGH_FROM
         models = {
-            (place, fold): self.make(candidate, relations, **candidate.in_trials)
+            (place, fold): self.make(
+                candidate, relations, **(candidate.in_trials if is_large else {})
+            )
             for place, (candidate, relations) in enumerate(tries)
             for fold in range(len(self.splits))
         }
