@@ -128,8 +128,11 @@ IN_EVERY_OFFICE = [
     *commands("pseudonymize copy", "people set --all --is same", "group {group_column}"),
     [command("columns --format json"), command("columns set {row[column]} --label Label")],
     [command("files --format json"), command("files set {row[file]} --use yes")],
-    [command("careers --format json"), command("careers set {row[path]} --name Work")],
-    *commands("careers offer {group} Teacher"),
+    [
+        command("careers offer {group} Teacher"),  # First, since an office may have no other path.
+        command("careers --format json"),
+        command("careers set {row[path]} --name Work"),
+    ],
     *commands("programmes", "programmes set {group} --same-as new"),
     [
         command("outcomes --format json"),
