@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import threading
 import warnings
 import weakref
@@ -71,8 +72,7 @@ class Task(Generic[T]):
         return self._results[0]
 
     def _fork(self, cores: int) -> None:
-        # The result is personal data, so it goes through memory and never through a disk.
-        file = os.fdopen(os.memfd_create("gradpath"), "w+b")
+        file = _file_in_memory()
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             child = os.fork()  # Python warns of the idle threads of BLAS and Arrow.
         if child:
@@ -95,6 +95,13 @@ class Task(Generic[T]):
         with file, suppress(EOFError, pickle.UnpicklingError):
             file.seek(0)
             self._results.append(pickle.load(file))
+
+
+def _file_in_memory() -> BinaryIO:
+    """A place for a result, which is personal data and so must never reach a disk."""
+    if hasattr(os, "memfd_create"):
+        return os.fdopen(os.memfd_create("gradpath"), "w+b")
+    return tempfile.TemporaryFile(dir="/dev/shm")  # Python lacks it if built for an old Linux.
 
 
 class _Sending(pickle.Pickler):

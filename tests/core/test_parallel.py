@@ -48,6 +48,9 @@ def test_tasks_run_elsewhere_and_any_failure_is_met_here():
         else:
             raise AssertionError
 
+        del os.memfd_create
+        assert Task(os.getpid)() != here
+
         # A task that nobody waits for is stopped.
         Task(lambda: time.sleep(600))
         assert not open(f"/proc/self/task/{here}/children").read()
