@@ -7,11 +7,13 @@ import copy
 import datetime
 import re
 import threading
+import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -29,7 +31,8 @@ STATUSES = ["held", "unknown", "out of date", "draft", "approved", "sent", "opte
 CASES = ["asked", "to contact", *cases.STEPS]
 """The statuses of a letter and the states of a case, from the one that most needs an adviser."""
 
-_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_BETWEEN_QUERIES = 2
 _NAMES = ["student", "group", "cohort", "adviser"]
 _FIXED = [*_NAMES, "needs_support", "risk"]
 _CHANGING = ["status", "case", "edited", "changed", "touched"]
@@ -102,8 +105,13 @@ def reading_ahead(open_ledger: Callable[[], gradpath.Ledger]) -> Iterator[None]:
     is_over = threading.Event()
 
     def watch() -> None:
-        tried = None
+        tried, seen, path = None, None, open_ledger().store.path
         while not is_over.wait(_SECONDS_BETWEEN_LOOKS):
+            # Looking at the files costs next to nothing, and querying them does not.
+            now = _times_of(path), time.monotonic() // _SECONDS_BETWEEN_QUERIES
+            if now == seen:
+                continue
+            seen = now
             with suppress(gradpath.GradpathError):  # The next page to be asked for will say.
                 ledger = open_ledger()
                 runs = ledger.store.runs(ledger.study)  # `ledger.run` would read the opt-out lists.
@@ -118,6 +126,16 @@ def reading_ahead(open_ledger: Callable[[], gradpath.Ledger]) -> Iterator[None]:
     finally:
         is_over.set()
         watcher.join()
+
+
+def _times_of(database: Path) -> list[int]:
+    """When the database was last written to, and its log if that holds anything."""
+    times = []
+    for file in (database, database.with_name(f"{database.name}-wal")):
+        with suppress(OSError):
+            if (status := file.stat()).st_size:
+                times.append(status.st_mtime_ns)
+    return times
 
 
 def _unshared(ledger: gradpath.Ledger) -> gradpath.StoredRun:
