@@ -99,7 +99,7 @@ class StudentList:
             for name, values in found.items():
                 chosen &= self._has(name, values)
         for word in searchable(given("q", "")).split():
-            chosen &= np.array([word in words for words in self.roll.words], bool)
+            chosen &= np.array([word in words for words in self.roll.words()], bool)
         flags = {"support": "needs_support", "changed": "changed", "edited": "edited"}
         for name in filter(given, flags):
             chosen &= columns[flags[name]] != 0

@@ -56,8 +56,8 @@ class Roll:
     """The columns by which students are filtered and sorted, in the order of `rows`."""
     codes: dict[str, dict[str, int]]
     """For each column of names, the number that stands for each, in their order."""
-    words: list[str]
-    """For each row, the text that a search looks in."""
+    words: Callable[[], list[str]]
+    """For each row, the text that a search looks in. It is made for the first search."""
     places: dict[int, int]
     """Each person's position in `rows`."""
     mailing_began: str
@@ -91,7 +91,7 @@ def current_roll(ledger: gradpath.Ledger) -> Roll:
             began = ledger.mailing_began()
             rows = _read_all(ledger, began)
             places = {row["person"]: place for place, row in enumerate(rows)}
-            codes, words = _codes_of(rows), list(map(_words_of, rows))
+            codes, words = _codes_of(rows), cache(lambda: list(map(_words_of, rows)))
             columns = {name: _column(name, rows, codes) for name in [*_FIXED, *_CHANGING]}
             contents = cache(partial(contents_of, _unshared(ledger)))
             roll = Roll(rows, columns, codes, words, places, began, edition, moment, contents)
@@ -145,10 +145,9 @@ def _unshared(ledger: gradpath.Ledger) -> gradpath.StoredRun:
 
 def _read_all(ledger: gradpath.Ledger, mailing_began: str) -> list[Row]:
     casework, rows = cases.all_cases(ledger), ledger.standings()
-    rows += ledger.standings(casework.keys() - {row["person"] for row in rows})
-    run = _unshared(ledger)
-    risks = run.get(RISKS) or {}
-    in_run = {row["person"] for row in run.rows("students", columns="person")}
+    in_run = {row["person"] for row in rows}
+    rows += ledger.standings(casework.keys() - in_run)
+    risks = _unshared(ledger).get(RISKS) or {}
     for row in rows:
         # Someone who has left the run may have had an id that is now another's.
         risk = risks.get(row["student"]) if row["person"] in in_run else None
