@@ -1,5 +1,6 @@
 """Setting up an office's folder, as its analyst would."""
 
+import argparse
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,19 @@ def set_up_in(folder, office):
     run_gradpath(folder, "init", ".")
     run_gradpath(folder, "questions", "--accept")
     return folder
+
+
+def chosen_offices(description):
+    """Each real office that the command line names, with a folder to work in."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("offices", type=Path)
+    parser.add_argument("--only", action="append")
+    parser.add_argument("--keep", type=Path, help="Where to leave the studies, to look at.")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for office in sorted(key.parent for key in args.offices.glob("*/key.json")):
+            if not args.only or office.name in args.only:
+                yield office, (args.keep or Path(scratch)) / office.name
 
 
 def copy_exports(office, folder):

@@ -6,13 +6,12 @@ OFFICES has a folder for each office, with its `exports/` and a `key.json` that 
 reading. Every proposal is taken, and whatever then differs from the key is corrected and counted.
 """
 
-import argparse
 import json
 import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
+
+from offices import chosen_offices
 
 import gradpath
 
@@ -105,12 +104,5 @@ def play(office):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("offices", type=Path)
-    parser.add_argument("--only", action="append")
-    parser.add_argument("--keep", type=Path, help="Where to leave the studies, to look at.")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for key in sorted(args.offices.glob("*/key.json")):
-            if not args.only or key.parent.name in args.only:
-                play(Office(key.parent, (args.keep or Path(scratch)) / key.parent.name))
+    for source, folder in chosen_offices(__doc__):
+        play(Office(source, folder))

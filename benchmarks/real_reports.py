@@ -6,18 +6,16 @@ OFFICES is as for real_offices.py. Each office is set up by taking every proposa
 report are read as text, and checked against the count and against their PDF and workbook.
 """
 
-import argparse
 import json
 import re
 import sys
-import tempfile
 import tomllib
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pypdf
-from offices import run_gradpath, set_up_in
+from offices import chosen_offices, run_gradpath, set_up_in
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from reports import Page, words_of
@@ -285,12 +283,5 @@ def score(source, folder):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("offices", type=Path)
-    parser.add_argument("--only", action="append")
-    parser.add_argument("--keep", type=Path, help="Where to leave the studies, or find them.")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for path in sorted(args.offices.glob("*/key.json")):
-            if not args.only or path.parent.name in args.only:
-                score(path.parent, (args.keep or Path(scratch)) / path.parent.name)
+    for source, folder in chosen_offices(__doc__):
+        score(source, folder)

@@ -109,7 +109,7 @@ def run(
     stages = start_learning(dataset, classifier, earlier, memories)
     advisers = Advisers(ledger, persons)
     batches = StageWriter(advisers, correspondence, had, again, rehearse).start(stages)
-    if any(stage.training.is_known for stage in stages):
+    if any(stage.has_cached_model for stage in stages):
         dataset.plugins.versions |= versions
     _ = enrolment.sightings  # Now, and not once the other cores have nothing left to do.
     records = records_of(dataset, stages, batches, correspondence, openings, mailing)

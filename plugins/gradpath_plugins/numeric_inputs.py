@@ -89,7 +89,8 @@ class Encoder:
     def _fit_number(self, name: Hashable, values: Matrix) -> None:
         known = values[~np.isnan(values)]
         mean, spread = np.nan_to_num([known.mean(), known.std()]) if len(known) else (0.0, 0.0)
-        self.scales[name] = mean, spread = mean, spread if spread > 1e-9 else np.inf
+        spread = spread if spread > 1e-9 else np.inf
+        self.scales[name] = mean, spread
         if self.bends and len(pd.unique(known)) > 3:
             self.knots[name] = (np.unique(np.quantile(known, self.bends)) - mean) / spread
 

@@ -45,7 +45,8 @@ class StageLearner:
         self._memory = memory = memories.get(self._key) if self._key else None
         self.training = Training(stage, classifier, trained_in(memory) if memory else None)
         self.training.start(is_first=finalists is None)
-        self._finalists, self._for_the_report = finalists, list[Callable[[], WriteOnce]]()
+        self._finalists = finalists
+        self._for_the_report: Callable[[], WriteOnce] | None = None
         self.run = Run.of(
             stage,
             self.training,
@@ -53,6 +54,10 @@ class StageLearner:
             finalists=finalists.run.without_protected() if finalists else None,
             last_notes=memory.notes if memory else {},
         )
+
+    @property
+    def has_cached_model(self) -> bool:
+        return self._memory is not None
 
     def learn(self) -> None:
         """Give the run the artifacts that letters need. A lower year comes after the finalists."""
@@ -71,8 +76,8 @@ class StageLearner:
             run.artifacts.write(_SECTIONS, report_sections(run), "gradpath")
         else:
             learn(run, self.training, for_letters_only=True)
-            rest = in_background(partial(_for_the_report, run), run.context.plugins, ANALYSES_USE)
-            self._for_the_report.append(rest)
+            rest = partial(_for_the_report, run)
+            self._for_the_report = in_background(rest, run.context.plugins, ANALYSES_USE)
         results = self.training.results
         self.receipt = Receipt(
             model_key=self._key,
@@ -88,8 +93,8 @@ class StageLearner:
 
     def finish(self) -> None:
         """Wait for what no letter needs, such as the report's sections, and give it to the run."""
-        for artifacts in self._for_the_report:
-            self.run.artifacts.take_over(artifacts())
+        if self._for_the_report:
+            self.run.artifacts.take_over(self._for_the_report())
             self.receipt["artifacts"] = _writers(self.run.artifacts)
         if any(kind == "analysis" for kind, _ in self.run.context.plugins.failures):
             self.receipt["analyses_key"] = None

@@ -34,7 +34,7 @@ class Training:
 
     def __init__(self, stage: Dataset, classifier: Any, known: Trained | None = None) -> None:
         self.students, self.context = stage.students.without("undecided"), Context.of(stage)
-        self._classifier, self._known, self.is_known = classifier, known, known is not None
+        self._classifier, self._known = classifier, known
         # With no inputs a model gives the base rates, which no letter quotes.
         self._columns = [] if self.students.why_no_shares else self.students.with_role("input")
         self._fitted: Callable[[], tuple[Model, pd.DataFrame]] = cache(self._fit)

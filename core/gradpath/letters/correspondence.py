@@ -99,7 +99,7 @@ class Correspondence:
         `had` holds the students who were sent this mailing already. They get a whole letter, even
         with no news, and so keep their place in the run.
         """
-        plan, letters = plan_letters(run, offered, self._why_unsayable, vetoes, ids), []
+        plan, letters = plan_letters(run, ids, offered, self._why_unsayable, vetoes), []
         for student, planned in list(plan.letters.items()):
             code, fields = self.languages[student], self._values[student]
             # A letter in another language may have told them nothing.

@@ -34,18 +34,16 @@ class Plan:
 
 def plan_letters(
     run: Run,
+    ids: Sequence[str],
     offered: Mapping[str, Iterable[Finding]],
-    why_unsayable: Callable[[Finding], str | None] = lambda finding: None,
-    vetoes: Sequence[Veto] = (),
-    ids: Sequence[str] | None = None,
+    why_unsayable: Callable[[Finding], str | None],
+    vetoes: Sequence[Veto],
 ) -> Plan:
-    """Choose each letter's findings from those that the advisers offer, given by adviser.
+    """Choose these students' findings from those that the advisers offer, given by adviser.
 
-    A finding for which any of the `vetoes` is true is left out. `ids` are the students to plan for,
-    if not all of the run's.
+    A finding for which any of the `vetoes` is true is left out.
     """
     promises, withheld = Promises(run), Counter[str]()
-    ids = run.students.current.tolist() if ids is None else ids
     kept: dict[str, list[Planned]] = {student: [] for student in ids}
     for adviser, findings in offered.items():
         for finding in findings:

@@ -185,7 +185,7 @@ def _flexibility_helps(logs: dict[Candidate, Array], trials: Trials) -> bool:
     An erratic model's own luck can pass for a small gain, which one more graduate then undoes.
     So with few graduates a small gain must be twice as sure.
     """
-    steady = [log_chances for candidate, log_chances in logs.items() if not candidate.is_erratic]
+    steady = _steady(logs)
     if len(steady) in (0, len(logs)):
         return not steady
     losses = _blend_losses(steady, trials)
@@ -198,11 +198,15 @@ def _flexibility_helps(logs: dict[Candidate, Array], trials: Trials) -> bool:
 
 def _flexibility_may_help(logs: dict[Candidate, Array], trials: Trials) -> bool:
     """Whether the erratic models tried so far add anything at all, or none has been tried."""
-    steady = [log_chances for candidate, log_chances in logs.items() if not candidate.is_erratic]
+    steady = _steady(logs)
     if len(steady) in (0, len(logs)):
         return True
     blended = _blend_losses(list(logs.values()), trials).mean()
     return bool(blended * (1 + _NEXT_TO_NOTHING) < _blend_losses(steady, trials).mean())
+
+
+def _steady(logs: dict[Candidate, Array]) -> list[Array]:
+    return [log_chances for candidate, log_chances in logs.items() if not candidate.is_erratic]
 
 
 def _blend_losses(logs: list[Array], trials: Trials) -> Array:

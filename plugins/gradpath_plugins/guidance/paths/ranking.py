@@ -42,8 +42,7 @@ class Rankers:
 
     def record(self, jobs: pd.Series, ids: pd.Index) -> pd.DataFrame:
         known = self.inputs.loc[jobs.index]
-        known = known.loc[:, known.notna().mean() >= 0.2]
-        known = known.loc[:, known.nunique() > 1]
+        known = known.loc[:, (known.notna().mean() >= 0.2) & (known.nunique() > 1)]
         if known.empty or jobs.nunique() < 2 or ids.empty:
             return self.commonest(jobs, ids)
         encoder, (labels, titles) = Encoder().fit(known), pd.factorize(jobs, sort=True)
